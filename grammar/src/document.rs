@@ -1,0 +1,164 @@
+use std::sync::Arc;
+
+use crate::{Function, Node, Span};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    Yaml,
+    Json,
+}
+
+/// What a node is, as CloudFormation reads it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Kind {
+    Null,
+    Bool,
+    Integer,
+    Float,
+    String,
+    List,
+    Map,
+    /// Text that a syntax error hides. It may be anything, so nothing is said about it.
+    Broken,
+}
+
+/// How a node is written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Style {
+    Plain,
+    SingleQuoted,
+    DoubleQuoted,
+    Literal,
+    Folded,
+    Block,
+    /// In brackets or braces, as every JSON collection is.
+    Flow,
+    /// The one-entry map that `!Name value` stands for, and its key, whose span is the tag.
+    Tag,
+}
+
+/// A node's index in its document. Ids grow in the order of the text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct NodeId(pub(crate) u32);
+
+impl NodeId {
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SyntaxErrorKind {
+    /// The text is not YAML or JSON.
+    Invalid,
+    /// A comma before `}` or `]` in JSON, which is read as if it were not there.
+    TrailingComma,
+    /// The text is past a limit of size or nesting, and was not read.
+    Limit,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct SyntaxError {
+    pub kind: SyntaxErrorKind,
+    pub span: Span,
+    pub message: String,
+}
+
+/// Facts about a node that take one bit each.
+pub(crate) mod flag {
+    pub const KEY: u8 = 1;
+    /// A key that is repeated later in its map.
+    pub const SHADOWED: u8 = 1 << 1;
+    /// `text` is a range of `Document::decoded`, not of the source.
+    pub const DECODED: u8 = 1 << 2;
+    pub const GENERATED: u8 = 1 << 3;
+    /// A copy made for an alias or a merge key.
+    pub const ALIASED: u8 = 1 << 4;
+    /// A collection from which a syntax error may have taken children.
+    pub const INCOMPLETE: u8 = 1 << 5;
+}
+
+/// Nodes are stored in pre-order, a map's children as key, value, key, value. Links are distances,
+/// so a subtree moves to another document by a plain copy.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct NodeData {
+    pub kind: Kind,
+    pub style: Style,
+    pub flags: u8,
+    pub function: Option<Function>,
+    pub span: Span,
+    pub text: Span,
+    /// The number of nodes in the subtree, itself included.
+    pub size: u32,
+    /// The distance back to the parent; 0 at the root.
+    pub up: u32,
+}
+
+/// An immutable tree, alike for YAML and JSON and for short and long functions.
+///
+/// Aliases and merge keys are already expanded. A document made by a transform shares the text of
+/// the one the user wrote, and its spans point into that text.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Document {
+    pub(crate) text: Arc<str>,
+    pub(crate) format: Format,
+    pub(crate) nodes: Vec<NodeData>,
+    pub(crate) decoded: String,
+    /// For a transform's output: the written node that each node comes from.
+    pub(crate) origins: Vec<NodeId>,
+    pub(crate) errors: Vec<SyntaxError>,
+    pub(crate) comments: Vec<Span>,
+    pub(crate) aliases: Vec<Span>,
+    pub(crate) merge_keys: Vec<Span>,
+}
+
+impl Document {
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    pub fn format(&self) -> Format {
+        self.format
+    }
+
+    /// The top node; `Kind::Null` for an empty text.
+    pub fn root(&self) -> Node<'_> {
+        self.node(NodeId(0))
+    }
+
+    pub fn node(&self, id: NodeId) -> Node<'_> {
+        Node::new(self, id)
+    }
+
+    pub fn node_count(&self) -> usize {
+        self.nodes.len()
+    }
+
+    pub fn errors(&self) -> &[SyntaxError] {
+        &self.errors
+    }
+
+    /// Each comment from its `#` to the end of its line, in order.
+    pub fn comments(&self) -> &[Span] {
+        &self.comments
+    }
+
+    /// Each `*alias`, in order.
+    pub fn aliases(&self) -> &[Span] {
+        &self.aliases
+    }
+
+    /// Each `<<` key, in order.
+    pub fn merge_keys(&self) -> &[Span] {
+        &self.merge_keys
+    }
+
+    /// The innermost node that a cursor at `offset` touches.
+    pub fn node_at(&self, offset: usize) -> Node<'_> {
+        let mut node = self.root();
+        while let Some(child) = node.children().filter(|child| child.span().touches(offset)).last() {
+            node = child;
+        }
+        node
+    }
+}

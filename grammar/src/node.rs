@@ -1,0 +1,312 @@
+use std::fmt;
+use std::ops::Range;
+
+use crate::document::{NodeData, flag};
+use crate::{Document, Function, Kind, NodeId, Span, Style};
+
+/// A handle to one node of a [`Document`]. Two handles are equal if they are the same node.
+#[derive(Clone, Copy)]
+pub struct Node<'d> {
+    document: &'d Document,
+    id: NodeId,
+}
+
+/// A key and its value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Entry<'d> {
+    pub key: Node<'d>,
+    pub value: Node<'d>,
+}
+
+impl<'d> Entry<'d> {
+    /// The key's text; empty if the key is not a scalar.
+    #[inline]
+    pub fn name(self) -> &'d str {
+        self.key.text().unwrap_or_default()
+    }
+
+    pub fn span(self) -> Span {
+        self.key.span().cover(self.value.span())
+    }
+}
+
+impl<'d> Node<'d> {
+    #[inline]
+    pub(crate) fn new(document: &'d Document, id: NodeId) -> Self {
+        Self { document, id }
+    }
+
+    #[inline]
+    pub(crate) fn data(self) -> &'d NodeData {
+        &self.document.nodes[self.id.index()]
+    }
+
+    #[inline]
+    fn has(self, flag: u8) -> bool {
+        self.data().flags & flag != 0
+    }
+
+    #[inline]
+    fn at(self, index: u32) -> Self {
+        Self::new(self.document, NodeId(index))
+    }
+
+    pub fn document(self) -> &'d Document {
+        self.document
+    }
+
+    #[inline]
+    pub fn id(self) -> NodeId {
+        self.id
+    }
+
+    #[inline]
+    pub fn kind(self) -> Kind {
+        self.data().kind
+    }
+
+    pub fn style(self) -> Style {
+        self.data().style
+    }
+
+    /// Where the node is written, with its quotes or brackets and without trailing white space.
+    #[inline]
+    pub fn span(self) -> Span {
+        self.data().span
+    }
+
+    /// The node as it is written.
+    pub fn source(self) -> &'d str {
+        &self.document.text[self.span().range()]
+    }
+
+    #[inline]
+    pub fn is_map(self) -> bool {
+        self.kind() == Kind::Map
+    }
+
+    #[inline]
+    pub fn is_list(self) -> bool {
+        self.kind() == Kind::List
+    }
+
+    /// A string, number or boolean.
+    #[inline]
+    pub fn is_scalar(self) -> bool {
+        matches!(self.kind(), Kind::Bool | Kind::Integer | Kind::Float | Kind::String)
+    }
+
+    #[inline]
+    pub fn is_key(self) -> bool {
+        self.has(flag::KEY)
+    }
+
+    /// Whether this is a key that a later one of the same name replaces.
+    pub fn is_shadowed(self) -> bool {
+        self.has(flag::SHADOWED)
+    }
+
+    /// Whether a transform made this node, as opposed to copying it from what the user wrote.
+    pub fn is_generated(self) -> bool {
+        self.has(flag::GENERATED)
+    }
+
+    /// Whether this is a copy made for an alias or a merge key.
+    pub fn is_aliased(self) -> bool {
+        self.has(flag::ALIASED)
+    }
+
+    /// Whether a syntax error may hide children of this node, so that absence proves nothing.
+    pub fn is_incomplete(self) -> bool {
+        self.has(flag::INCOMPLETE) || self.kind() == Kind::Broken
+    }
+
+    /// The node of the written document that this one comes from.
+    pub fn origin(self) -> NodeId {
+        self.document.origins.get(self.id.index()).copied().unwrap_or(self.id)
+    }
+
+    /// A string's content, or a number or boolean as it is spelt.
+    #[inline]
+    pub fn text(self) -> Option<&'d str> {
+        let pool: &str = if self.has(flag::DECODED) { &self.document.decoded } else { &self.document.text };
+        self.is_scalar().then(|| &pool[self.data().text.range()])
+    }
+
+    #[inline]
+    pub fn as_str(self) -> Option<&'d str> {
+        self.text().filter(|_| self.kind() == Kind::String)
+    }
+
+    pub fn as_bool(self) -> Option<bool> {
+        let text = self.text().filter(|_| self.kind() == Kind::Bool)?;
+        Some(["true", "yes", "on"].iter().any(|word| word.eq_ignore_ascii_case(text)))
+    }
+
+    /// The value of a number, or of a string that holds one.
+    pub fn as_number(self) -> Option<f64> {
+        self.text()?.parse().ok().filter(|number: &f64| number.is_finite())
+    }
+
+    /// The text that CloudFormation passes on for a scalar: `true` for `yes`, `8.0` for `08`.
+    pub fn deployed_text(self) -> Option<std::borrow::Cow<'d, str>> {
+        match self.as_bool() {
+            Some(value) => Some(if value { "true" } else { "false" }.into()),
+            None => self.text().map(Into::into),
+        }
+    }
+
+    /// Where a range of [`Self::text`] is written. The whole node if that cannot be told.
+    pub fn span_of(self, range: Range<usize>) -> Span {
+        if self.has(flag::DECODED) {
+            return self.span();
+        }
+        let start = self.data().text.start as usize;
+        Span::new(start + range.start, start + range.end)
+    }
+
+    /// The function of a map whose only key names one, in either form.
+    ///
+    /// `Condition` counts only with a string argument: IAM statements use that key too.
+    #[inline]
+    pub fn function(self) -> Option<Function> {
+        self.data().function
+    }
+
+    /// The function and its argument.
+    #[inline]
+    pub fn call(self) -> Option<(Function, Self)> {
+        self.function().map(|function| (function, self.at(self.id.0 + 2)))
+    }
+
+    /// The argument, if this is a call of `function`.
+    #[inline]
+    pub fn argument_of(self, function: Function) -> Option<Self> {
+        self.call().filter(|call| call.0 == function).map(|call| call.1)
+    }
+
+    #[inline]
+    pub fn parent(self) -> Option<Self> {
+        (self.data().up > 0).then(|| self.at(self.id.0 - self.data().up))
+    }
+
+    /// The parent, its parent and so on.
+    pub fn ancestors(self) -> impl Iterator<Item = Self> {
+        std::iter::successors(self.parent(), |node| node.parent())
+    }
+
+    /// The entry of which this node is the key or the value.
+    pub fn entry(self) -> Option<Entry<'d>> {
+        let parent = self.parent().filter(|parent| parent.is_map())?;
+        if self.is_key() {
+            return Some(Entry { key: self, value: self.at(self.id.0 + self.data().size) });
+        }
+        let mut key = self.at(self.id.0 - 1);
+        while key.parent()? != parent {
+            key = key.parent()?;
+        }
+        Some(Entry { key, value: self })
+    }
+
+    /// A list's items, or a map's keys and values in turn.
+    #[inline]
+    pub fn children(self) -> impl Iterator<Item = Self> + Clone {
+        let (mut next, end) = (self.id.0 + 1, self.id.0 + self.data().size);
+        std::iter::from_fn(move || {
+            let child = (next < end).then(|| self.at(next))?;
+            next += child.data().size;
+            Some(child)
+        })
+    }
+
+    /// This node and all below it, keys too, in the order of the text.
+    #[inline]
+    pub fn descendants(self) -> impl Iterator<Item = Self> + Clone {
+        (self.id.0..self.id.0 + self.data().size).map(move |index| self.at(index))
+    }
+
+    /// Whether `other` is this node or below it.
+    pub fn holds(self, other: Self) -> bool {
+        (self.id.0..self.id.0 + self.data().size).contains(&other.id.0)
+    }
+
+    /// A list's items; none for other nodes.
+    #[inline]
+    pub fn items(self) -> impl Iterator<Item = Self> + Clone {
+        let is_list = self.is_list();
+        self.children().take_while(move |_| is_list)
+    }
+
+    pub fn item(self, index: usize) -> Option<Self> {
+        self.items().nth(index)
+    }
+
+    /// The items of a list of exactly `N`.
+    pub fn tuple<const N: usize>(self) -> Option<[Self; N]> {
+        let mut items = self.items();
+        (self.is_list() && items.clone().count() == N).then(|| std::array::from_fn(|_| items.next().unwrap_or(self)))
+    }
+
+    /// A map's entries as written, with those that a repeated key replaces.
+    #[inline]
+    pub fn all_entries(self) -> impl Iterator<Item = Entry<'d>> + Clone {
+        let is_map = self.is_map();
+        let mut children = self.children().take_while(move |_| is_map);
+        std::iter::from_fn(move || Some(Entry { key: children.next()?, value: children.next()? }))
+    }
+
+    /// The entries that CloudFormation sees; none for other nodes.
+    #[inline]
+    pub fn entries(self) -> impl Iterator<Item = Entry<'d>> + Clone {
+        self.all_entries().filter(|entry| !entry.key.is_shadowed())
+    }
+
+    #[inline]
+    pub fn find(self, name: &str) -> Option<Entry<'d>> {
+        self.entries().find(|entry| entry.key.data().text.len() == name.len() && entry.key.text() == Some(name))
+    }
+
+    #[inline]
+    pub fn get(self, name: &str) -> Option<Self> {
+        self.find(name).map(|entry| entry.value)
+    }
+
+    /// The number of items or entries.
+    pub fn len(self) -> usize {
+        self.items().count() + self.entries().count()
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.data().size == 1
+    }
+
+    /// The value as JSON, with functions in long form.
+    pub fn to_json(self) -> serde_json::Value {
+        use serde_json::Value;
+        match self.kind() {
+            Kind::Null | Kind::Broken => Value::Null,
+            Kind::List => self.items().map(Self::to_json).collect(),
+            Kind::Map => self.entries().map(|entry| (entry.name(), entry.value.to_json())).collect(),
+            Kind::String => self.text().into(),
+            Kind::Bool | Kind::Integer | Kind::Float => {
+                let text = self.deployed_text().unwrap_or_default();
+                text.parse().unwrap_or_else(|_| text.into())
+            }
+        }
+    }
+}
+
+impl PartialEq for Node<'_> {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        self.id == other.id && std::ptr::eq(self.document, other.document)
+    }
+}
+
+impl Eq for Node<'_> {}
+
+impl fmt::Debug for Node<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{}@{:?}", self.to_json(), self.span().range())
+    }
+}

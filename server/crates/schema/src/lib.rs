@@ -1,0 +1,1 @@
+//! Embedded AWS facts, decoded on first use.
