@@ -1,1 +1,26 @@
-//! What a template declares and refers to.
+//! What a template declares, what refers to what, which conditions can hold together, and which
+//! values an expression may have.
+//!
+//! This crate knows no resource schemas.
+
+mod branches;
+mod declaration;
+mod recognise;
+mod reference;
+mod resolve;
+mod scenario;
+mod section;
+mod solver;
+pub mod sub;
+mod template;
+mod value;
+
+pub use branches::{Branch, is_no_value, value_function};
+pub use declaration::{PSEUDO_PARAMETERS, Parameter, Resource};
+pub use recognise::is_template;
+pub use reference::{Dependency, Name, Reference, ReferenceKind, loop_variables};
+pub use resolve::{Inputs, Resolver};
+pub use scenario::{Choice, Scenario};
+pub use section::{Owner, Section};
+pub use template::{INCLUDE, LANGUAGE_EXTENSIONS, LOOP_PREFIX, SERVERLESS, Template};
+pub use value::{Candidate, Value};

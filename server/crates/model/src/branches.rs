@@ -1,0 +1,73 @@
+//! Looks through `Fn::If` and `AWS::NoValue` at what is written.
+
+use cfnls_grammar::{Function, Node, Style};
+
+use crate::{Scenario, Template};
+
+/// A node that is deployed in a scenario.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Branch<'d> {
+    pub node: Node<'d>,
+    pub scenario: Scenario<'d>,
+}
+
+pub fn is_no_value(node: Node) -> bool {
+    node.argument_of(Function::Ref).and_then(Node::text) == Some("AWS::NoValue")
+}
+
+/// The function that `node` calls where a value is due. A lone `Condition` key is a property there.
+pub fn value_function(node: Node) -> Option<Function> {
+    node.function().filter(|&function| function != Function::Condition || node.style() == Style::Tag)
+}
+
+impl<'d> Template<'d> {
+    /// `node`, or the reachable leaves of its `Fn::If`s, `AWS::NoValue` among them.
+    pub fn branches(&self, node: Node<'d>, scenario: &Scenario<'d>) -> Vec<Branch<'d>> {
+        let mut found = Vec::new();
+        self.each_branch(node, scenario, &mut |node, scenario| found.push(Branch { node, scenario: scenario.clone() }));
+        found
+    }
+
+    /// Calls `visit` on each of [`Self::branches`].
+    pub fn each_branch(&self, node: Node<'d>, scenario: &Scenario<'d>, visit: &mut dyn FnMut(Node<'d>, &Scenario<'d>)) {
+        if let Some([condition, if_true, if_false]) = node.argument_of(Function::If).and_then(Node::tuple)
+            && let Some(name) = condition.text()
+        {
+            for (branch, holds) in [(if_true, true), (if_false, false)] {
+                if let Some(narrowed) = self.assume(scenario, name, holds) {
+                    self.each_branch(branch, &narrowed, visit);
+                }
+            }
+        } else {
+            visit(node, scenario);
+        }
+    }
+
+    /// What stands at a path below `node`, in every scenario in which something does.
+    ///
+    /// Steps are keys separated by dots, or `*` for every item or value. Functions other than
+    /// `Fn::If` are returned but not entered.
+    pub fn select(&self, node: Node<'d>, path: &str, scenario: &Scenario<'d>) -> Vec<Branch<'d>> {
+        let mut found = Vec::new();
+        self.select_into(node, path, scenario, &mut found);
+        found
+    }
+
+    fn select_into(&self, node: Node<'d>, path: &str, scenario: &Scenario<'d>, found: &mut Vec<Branch<'d>>) {
+        let (step, rest) = path.split_once('.').unwrap_or((path, ""));
+        self.each_branch(node, scenario, &mut |node, scenario| match step {
+            "" if !is_no_value(node) => found.push(Branch { node, scenario: scenario.clone() }),
+            _ if value_function(node).is_some() => {}
+            "*" => {
+                for child in node.items().chain(node.entries().map(|entry| entry.value)) {
+                    self.select_into(child, rest, scenario, found);
+                }
+            }
+            key => {
+                if let Some(value) = node.get(key) {
+                    self.select_into(value, rest, scenario, found);
+                }
+            }
+        });
+    }
+}

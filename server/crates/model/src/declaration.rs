@@ -1,0 +1,114 @@
+use cfnls_grammar::{Entry, Node};
+
+pub const PSEUDO_PARAMETERS: [&str; 8] = [
+    "AWS::AccountId",
+    "AWS::NoValue",
+    "AWS::NotificationARNs",
+    "AWS::Partition",
+    "AWS::Region",
+    "AWS::StackId",
+    "AWS::StackName",
+    "AWS::URLSuffix",
+];
+
+/// An entry of `Resources`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Resource<'d>(pub Entry<'d>);
+
+impl<'d> Resource<'d> {
+    pub fn name(self) -> &'d str {
+        self.0.name()
+    }
+
+    pub fn key(self) -> Node<'d> {
+        self.0.key
+    }
+
+    pub fn body(self) -> Node<'d> {
+        self.0.value
+    }
+
+    /// Empty if `Type` is missing or not a string.
+    pub fn type_name(self) -> &'d str {
+        self.body().get("Type").and_then(Node::as_str).unwrap_or_default()
+    }
+
+    pub fn properties(self) -> Option<Node<'d>> {
+        self.body().get("Properties")
+    }
+
+    /// A top-level property as it is written, `Fn::If` and all.
+    pub fn property(self, name: &str) -> Option<Node<'d>> {
+        self.properties()?.get(name)
+    }
+
+    pub fn condition(self) -> Option<&'d str> {
+        self.body().get("Condition")?.text()
+    }
+
+    pub fn is_module(self) -> bool {
+        self.type_name().ends_with("::MODULE")
+    }
+
+    pub fn is_serverless(self) -> bool {
+        self.type_name().starts_with("AWS::Serverless::")
+    }
+
+    pub fn is_custom(self) -> bool {
+        self.type_name().starts_with("Custom::") || self.type_name() == "AWS::CloudFormation::CustomResource"
+    }
+}
+
+/// An entry of `Parameters`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Parameter<'d>(pub Entry<'d>);
+
+impl<'d> Parameter<'d> {
+    pub fn name(self) -> &'d str {
+        self.0.name()
+    }
+
+    pub fn key(self) -> Node<'d> {
+        self.0.key
+    }
+
+    pub fn body(self) -> Node<'d> {
+        self.0.value
+    }
+
+    /// Empty if `Type` is missing or not a string.
+    pub fn type_name(self) -> &'d str {
+        self.body().get("Type").and_then(Node::as_str).unwrap_or_default()
+    }
+
+    /// The type of what `Ref` returns: `T` for `AWS::SSM::Parameter::Value<T>`.
+    pub fn value_type(self) -> &'d str {
+        self.stored_type().unwrap_or(self.type_name())
+    }
+
+    /// Whether the value is looked up in Parameter Store, so that `Default` is only its key.
+    pub fn is_stored(self) -> bool {
+        self.stored_type().is_some()
+    }
+
+    fn stored_type(self) -> Option<&'d str> {
+        self.type_name().strip_prefix("AWS::SSM::Parameter::Value<")?.strip_suffix('>')
+    }
+
+    pub fn is_list(self) -> bool {
+        self.value_type() == "CommaDelimitedList" || self.value_type().starts_with("List<")
+    }
+
+    pub fn is_no_echo(self) -> bool {
+        let no_echo = self.body().get("NoEcho").and_then(Node::deployed_text);
+        no_echo.is_some_and(|text| text.eq_ignore_ascii_case("true"))
+    }
+
+    pub fn default(self) -> Option<Node<'d>> {
+        self.body().get("Default")
+    }
+
+    pub fn allowed_values(self) -> impl Iterator<Item = Node<'d>> + Clone {
+        self.body().get("AllowedValues").into_iter().flat_map(Node::items)
+    }
+}

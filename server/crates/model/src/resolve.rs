@@ -1,0 +1,275 @@
+//! Works out the values that an expression may have.
+
+use std::borrow::Cow;
+use std::cell::Cell;
+
+use cfnls_grammar::{Function, Kind, Node};
+use rustc_hash::FxHashMap;
+
+use crate::sub::{self, Part};
+use crate::{Candidate, Choice, Parameter, Scenario, Template, Value, value_function};
+
+/// Past this many combinations of operands, the result is unknown.
+const MAX_COMBINATIONS: usize = 64;
+/// Past this many steps for one expression, what is left is unknown.
+const MAX_STEPS: usize = 4096;
+/// A longer string than any template could hold is unknown.
+const MAX_LENGTH: usize = 1 << 20;
+
+/// Values that the caller gives to parameters and pseudo parameters.
+pub type Inputs = FxHashMap<String, String>;
+
+/// Resolves expressions of one template.
+///
+/// A parameter without an input yields its `AllowedValues`, or else its `Default`; the `Default`
+/// of a `NoEcho` parameter is never used. There is always at least one candidate.
+pub struct Resolver<'t, 'd> {
+    template: &'t Template<'d>,
+    inputs: &'t Inputs,
+    steps: Cell<usize>,
+}
+
+/// One value for each of some operands, all in one scenario.
+struct Combination<'d> {
+    values: Vec<Value<'d>>,
+    scenario: Scenario<'d>,
+}
+
+impl<'t, 'd> Resolver<'t, 'd> {
+    pub fn new(template: &'t Template<'d>, inputs: &'t Inputs) -> Self {
+        Self { template, inputs, steps: Cell::new(0) }
+    }
+
+    pub fn resolve(&self, node: Node<'d>, scenario: &Scenario<'d>) -> Vec<Candidate<'d>> {
+        self.steps.set(0);
+        self.candidates(node, scenario)
+    }
+
+    /// The text of `node`, if it is the same whatever the parameters and conditions.
+    pub fn constant(&self, node: Node<'d>) -> Option<Cow<'d, str>> {
+        match self.resolve(node, &Scenario::default()).as_slice() {
+            [Candidate { value: Value::Text(text), scenario, .. }] if scenario.choices().is_empty() => Some(text.clone()),
+            _ => None,
+        }
+    }
+
+    fn candidates(&self, node: Node<'d>, scenario: &Scenario<'d>) -> Vec<Candidate<'d>> {
+        self.steps.set(self.steps.get() + 1);
+        let one = |value| vec![Candidate { value, source: node, scenario: scenario.clone() }];
+        if let Some(text) = node.deployed_text() {
+            return one(Value::Text(text));
+        }
+        let found = match (value_function(node), node.kind()) {
+            _ if self.steps.get() > MAX_STEPS => None,
+            (Some(_), _) => self.call(node, scenario),
+            (None, Kind::List) => self.apply(node, node.items(), scenario, |items| Some(Value::List(items))),
+            (None, Kind::Map) if !node.entries().any(|entry| entry.name().starts_with("Fn::")) => Some(one(Value::Map(node))),
+            _ => None,
+        };
+        found.filter(|found| !found.is_empty()).unwrap_or_else(|| one(unknown(node)))
+    }
+
+    fn call(&self, call: Node<'d>, scenario: &Scenario<'d>) -> Option<Vec<Candidate<'d>>> {
+        let (function, argument) = call.call()?;
+        match function {
+            Function::Ref => Some(self.reference(argument.text()?, call, scenario)),
+            Function::If => {
+                let branches = self.template.branches(call, scenario).into_iter().filter(|branch| branch.node != call);
+                Some(branches.flat_map(|branch| self.candidates(branch.node, &branch.scenario)).collect())
+            }
+            Function::FindInMap => self.find_in_map(argument, scenario),
+            Function::Sub => self.sub(call, argument, scenario),
+            Function::GetAtt if argument.is_list() => self.apply(call, argument.items(), scenario, |parts| {
+                Some(Value::Unknown(format!("${{{}}}", join(&parts, ".")?)))
+            }),
+            Function::Join => self.apply(call, argument.tuple::<2>()?, scenario, |operands| match &operands[..] {
+                [Value::Text(delimiter), Value::List(items)] => join(items, delimiter),
+                _ => None,
+            }),
+            Function::Split => self.apply(call, argument.tuple::<2>()?, scenario, |operands| match &operands[..] {
+                [Value::Text(delimiter), Value::Text(text)] if !delimiter.is_empty() => Some(list(text.split(&**delimiter))),
+                _ => None,
+            }),
+            Function::Select => self.apply(call, argument.tuple::<2>()?, scenario, |operands| match &operands[..] {
+                [Value::Text(index), Value::List(items)] => items.get(index.parse::<usize>().ok()?).cloned(),
+                _ => None,
+            }),
+            Function::Length => self.apply(call, [argument], scenario, |operands| match &operands[..] {
+                [Value::List(items)] => Some(Value::Text(items.len().to_string().into())),
+                _ => None,
+            }),
+            _ => None,
+        }
+    }
+
+    fn reference(&self, name: &'d str, call: Node<'d>, scenario: &Scenario<'d>) -> Vec<Candidate<'d>> {
+        if name == "AWS::NoValue" {
+            return vec![Candidate { value: Value::Absent, source: call, scenario: scenario.clone() }];
+        }
+        let parameter = self.template.parameter(name);
+        let candidate = |choice: &Choice<'d>, scenario| Candidate {
+            value: match parameter.is_some_and(Parameter::is_list) {
+                true => list(choice.value.split(',').map(str::trim)),
+                false => Value::Text(choice.value.clone()),
+            },
+            source: choice.source.unwrap_or(call),
+            scenario,
+        };
+        let mut found: Vec<_> = match scenario.choice(name) {
+            Some(choice) => vec![candidate(choice, scenario.clone())],
+            None => self.choices(name).iter().filter_map(|choice| Some(candidate(choice, self.choose(scenario, choice)?))).collect(),
+        };
+        if found.is_empty() {
+            found.push(Candidate { value: Value::Unknown(format!("${{{name}}}")), source: call, scenario: scenario.clone() });
+        }
+        found
+    }
+
+    fn choices(&self, name: &'d str) -> Vec<Choice<'d>> {
+        let parameter = self.template.parameter(name);
+        if parameter.is_some_and(|parameter| parameter.is_stored() || parameter.is_no_echo()) {
+            return Vec::new();
+        }
+        if let Some(value) = self.inputs.get(name) {
+            return vec![Choice { name, value: value.clone().into(), source: None }];
+        }
+        let Some(parameter) = parameter else { return Vec::new() };
+        let choice = |node: Node<'d>| Some(Choice { name, value: node.deployed_text()?, source: Some(node) });
+        // The allowed values of a list are those of its items.
+        let allowed: Vec<_> = parameter.allowed_values().filter(|_| !parameter.is_list()).filter_map(choice).collect();
+        if allowed.is_empty() { parameter.default().and_then(choice).into_iter().collect() } else { allowed }
+    }
+
+    fn choose(&self, scenario: &Scenario<'d>, choice: &Choice<'d>) -> Option<Scenario<'d>> {
+        self.steps.set(self.steps.get() + 1);
+        Some(scenario.with_choice(choice.clone())).filter(|narrowed| self.template.can_hold(narrowed))
+    }
+
+    fn find_in_map(&self, argument: Node<'d>, scenario: &Scenario<'d>) -> Option<Vec<Candidate<'d>>> {
+        let mappings = self.template.section(crate::Section::Mappings).map(|section| section.value);
+        let default = argument.item(3).and_then(|options| options.get("DefaultValue"));
+        let mut places = vec![(mappings, scenario.clone())];
+        for key in [argument.item(0)?, argument.item(1)?, argument.item(2)?] {
+            let mut next = Vec::new();
+            for (map, scenario) in places {
+                match map {
+                    Some(map) if map.is_incomplete() || map.get(Function::Transform.key()).is_some() => return None,
+                    Some(map) => self.look_up(map, key, &scenario, &mut next),
+                    None => next.push((None, scenario)),
+                }
+            }
+            places = next;
+        }
+        let values = places.into_iter().filter_map(|(value, scenario)| Some(self.candidates(value.or(default)?, &scenario)));
+        Some(values.flatten().collect())
+    }
+
+    /// The values that `key` may pick from `map`, with `None` for a miss. An unknown key may pick any.
+    fn look_up(&self, map: Node<'d>, key: Node<'d>, scenario: &Scenario<'d>, found: &mut Vec<(Option<Node<'d>>, Scenario<'d>)>) {
+        let name = key.argument_of(Function::Ref).and_then(Node::text).filter(|name| scenario.choice(name).is_none());
+        // A template with a mapping by region or account is meant for each of them.
+        let keys = if name.is_some_and(|name| name.starts_with("AWS::")) { Vec::new() } else { self.candidates(key, scenario) };
+        if !keys.is_empty() && keys.iter().all(|key| key.value.is_known()) {
+            found.extend(keys.into_iter().map(|key| (key.value.as_text().and_then(|key| map.get(key)), key.scenario)));
+            return;
+        }
+        for entry in map.entries() {
+            let narrowed = match name {
+                Some(name) => self.choose(scenario, &Choice { name, value: entry.name().into(), source: Some(entry.key) }),
+                None => Some(scenario.clone()),
+            };
+            found.extend(narrowed.map(|scenario| (Some(entry.value), scenario)));
+        }
+        found.push((None, scenario.clone()));
+    }
+
+    fn sub(&self, call: Node<'d>, argument: Node<'d>, scenario: &Scenario<'d>) -> Option<Vec<Candidate<'d>>> {
+        let (string, variables) = sub::operands(argument);
+        let combinations = self.combine(sub::parts(string.text()?), scenario, |part, scenario| match part {
+            Part::Text(text) => vec![Candidate { value: Value::Text(Cow::Borrowed(text)), source: string, scenario: scenario.clone() }],
+            Part::Variable(variable) => match variables.and_then(|variables| variables.get(variable.name)) {
+                Some(value) => self.candidates(value, scenario),
+                None => self.reference(variable.name, call, scenario),
+            },
+        })?;
+        Some(finish(call, combinations, |parts| join(&parts, "")))
+    }
+
+    fn apply(
+        &self,
+        call: Node<'d>,
+        operands: impl IntoIterator<Item = Node<'d>>,
+        scenario: &Scenario<'d>,
+        compute: impl Fn(Vec<Value<'d>>) -> Option<Value<'d>>,
+    ) -> Option<Vec<Candidate<'d>>> {
+        let combinations = self.combine(operands, scenario, |operand, scenario| self.candidates(*operand, scenario))?;
+        Some(finish(call, combinations, compute))
+    }
+
+    /// The cross product of the operands' candidates, without those that exclude each other.
+    fn combine<T>(
+        &self,
+        operands: impl IntoIterator<Item = T>,
+        scenario: &Scenario<'d>,
+        candidates: impl Fn(&T, &Scenario<'d>) -> Vec<Candidate<'d>>,
+    ) -> Option<Vec<Combination<'d>>> {
+        let mut combinations = vec![Combination { values: Vec::new(), scenario: scenario.clone() }];
+        for operand in operands {
+            let mut extended = Vec::with_capacity(combinations.len());
+            for Combination { values, scenario } in combinations {
+                let candidates = candidates(&operand, &scenario);
+                let copies = std::iter::repeat_n(values, candidates.len());
+                for (mut values, candidate) in copies.zip(candidates) {
+                    if candidate.value != Value::Absent {
+                        values.push(candidate.value);
+                    }
+                    extended.push(Combination { values, scenario: candidate.scenario });
+                }
+                if extended.len() > MAX_COMBINATIONS {
+                    return None;
+                }
+            }
+            combinations = extended;
+        }
+        Some(combinations)
+    }
+}
+
+fn finish<'d>(
+    call: Node<'d>,
+    combinations: Vec<Combination<'d>>,
+    compute: impl Fn(Vec<Value<'d>>) -> Option<Value<'d>>,
+) -> Vec<Candidate<'d>> {
+    let candidate = |Combination { values, scenario }| Candidate {
+        value: compute(values).unwrap_or_else(|| unknown(call)),
+        source: call,
+        scenario,
+    };
+    combinations.into_iter().map(candidate).collect()
+}
+
+fn unknown(node: Node<'_>) -> Value<'_> {
+    Value::Unknown(match node.call() {
+        Some((Function::GetAtt, argument)) if argument.is_scalar() => format!("${{{}}}", argument.text().unwrap_or_default()),
+        Some((function, _)) => format!("${{{}}}", function.key()),
+        None => "${?}".to_owned(),
+    })
+}
+
+fn list<'t, 'd>(items: impl Iterator<Item = &'t str>) -> Value<'d> {
+    Value::List(items.map(|item| Value::Text(item.to_owned().into())).collect())
+}
+
+fn join<'d>(items: &[Value<'d>], delimiter: &str) -> Option<Value<'d>> {
+    let texts = items.iter().map(|item| match item {
+        Value::Text(text) => Some(&**text),
+        Value::Unknown(text) => Some(text.as_str()),
+        _ => None,
+    });
+    let texts: Vec<&str> = texts.collect::<Option<_>>()?;
+    if texts.iter().map(|text| text.len() + delimiter.len()).sum::<usize>() > MAX_LENGTH {
+        return None;
+    }
+    let text = texts.join(delimiter);
+    Some(if items.iter().all(Value::is_known) { Value::Text(text.into()) } else { Value::Unknown(text) })
+}

@@ -1,0 +1,175 @@
+//! Turns conditions and rules into a SAT problem.
+//!
+//! Each distinct comparison is a variable. Comparisons of one expression with different literals
+//! exclude each other, `AllowedValues` force one of them, and a rule's assertions always hold.
+
+use std::sync::{Mutex, PoisonError};
+
+use batsat::{BasicSolver, Lit, SolverInterface, lbool};
+use cfnls_grammar::{Function, Node};
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use crate::{Scenario, Section, Template};
+
+/// For each compared expression (a parameter's name, or JSON), each literal's variable.
+type Comparisons = IndexMap<String, IndexMap<String, Lit, FxBuildHasher>, FxBuildHasher>;
+
+pub(crate) struct Solver {
+    conditions: Vec<Lit>,
+    comparisons: Comparisons,
+    search: Mutex<Search>,
+}
+
+struct Search {
+    sat: BasicSolver,
+    answers: FxHashMap<Vec<Lit>, bool>,
+    /// Nothing follows from rules that contradict each other.
+    is_contradictory: bool,
+}
+
+impl Solver {
+    pub fn new(template: &Template) -> Self {
+        let mut sat = BasicSolver::default();
+        let mut fresh = || Lit::new(sat.new_var_default(), true);
+        let (truth, conditions) = (fresh(), template.entries(Section::Conditions).map(|_| fresh()).collect());
+        let mut encoder = Encoder { template, sat, truth, conditions, comparisons: Comparisons::default() };
+        encoder.clause([truth]);
+        encoder.define_conditions();
+        encoder.assert_rules();
+        encoder.relate_comparisons();
+        let Encoder { mut sat, conditions, comparisons, .. } = encoder;
+        let is_contradictory = sat.solve_limited(&[]) == lbool::FALSE;
+        Self { conditions, comparisons, search: Mutex::new(Search { sat, answers: FxHashMap::default(), is_contradictory }) }
+    }
+
+    pub fn can_hold(&self, template: &Template, scenario: &Scenario) -> bool {
+        let conditions = scenario.conditions().iter().filter_map(|&(name, holds)| {
+            Some(self.conditions[template.position(Section::Conditions, name)?].apply_sign(holds))
+        });
+        let choices = scenario.choices().iter().flat_map(|choice| {
+            let literals = self.comparisons.get(choice.name).into_iter().flatten();
+            literals.map(|(literal, variable)| variable.apply_sign(*literal == choice.value))
+        });
+        let assumptions: Vec<Lit> = conditions.chain(choices).collect();
+        let Search { sat, answers, is_contradictory } = &mut *self.search.lock().unwrap_or_else(PoisonError::into_inner);
+        assumptions.is_empty()
+            || *is_contradictory
+            || *answers.entry(assumptions).or_insert_with_key(|key| sat.solve_limited(key) != lbool::FALSE)
+    }
+}
+
+struct Encoder<'t, 'd> {
+    template: &'t Template<'d>,
+    sat: BasicSolver,
+    truth: Lit,
+    conditions: Vec<Lit>,
+    comparisons: Comparisons,
+}
+
+impl Encoder<'_, '_> {
+    fn fresh(&mut self) -> Lit {
+        Lit::new(self.sat.new_var_default(), true)
+    }
+
+    fn clause(&mut self, literals: impl IntoIterator<Item = Lit>) {
+        self.sat.add_clause_reuse(&mut literals.into_iter().collect());
+    }
+
+    fn define_conditions(&mut self) {
+        for (index, condition) in self.template.entries(Section::Conditions).enumerate() {
+            let (name, meaning) = (self.conditions[index], self.formula(condition.value));
+            self.clause([!name, meaning]);
+            self.clause([name, !meaning]);
+        }
+    }
+
+    fn assert_rules(&mut self) {
+        for rule in self.template.entries(Section::Rules) {
+            let applies = rule.value.get("RuleCondition").map_or(self.truth, |condition| self.formula(condition));
+            for assertion in rule.value.get("Assertions").into_iter().flat_map(Node::items) {
+                if let Some(holds) = assertion.get("Assert").map(|formula| self.formula(formula)) {
+                    self.clause([!applies, holds]);
+                }
+            }
+        }
+    }
+
+    fn relate_comparisons(&mut self) {
+        let comparisons = std::mem::take(&mut self.comparisons);
+        for (subject, literals) in &comparisons {
+            let mut any_earlier = !self.truth;
+            for &variable in literals.values() {
+                self.clause([!any_earlier, !variable]);
+                any_earlier = self.any(vec![any_earlier, variable]);
+            }
+            let Some(parameter) = self.template.parameter(subject).filter(|found| !found.is_stored()) else { continue };
+            let allowed: Option<Vec<_>> = parameter.allowed_values().map(Node::deployed_text).collect();
+            let Some(allowed) = allowed.filter(|allowed| !allowed.is_empty()) else { continue };
+            if allowed.iter().all(|value| literals.contains_key(&**value)) {
+                self.clause([any_earlier]);
+            }
+            for (_, &variable) in literals.iter().filter(|(literal, _)| !allowed.iter().any(|value| value == *literal)) {
+                self.clause([!variable]);
+            }
+        }
+        self.comparisons = comparisons;
+    }
+
+    /// A literal that is true when `node` is. What we cannot read may be either.
+    fn formula(&mut self, node: Node) -> Lit {
+        self.known_formula(node).unwrap_or_else(|| self.fresh())
+    }
+
+    fn known_formula(&mut self, node: Node) -> Option<Lit> {
+        let Some((function, argument)) = node.call() else { return Some(self.truth.apply_sign(node.as_bool()?)) };
+        match function {
+            Function::Condition => Some(self.conditions[self.template.position(Section::Conditions, argument.text()?)?]),
+            Function::Not => argument.tuple().map(|[operand]| !self.formula(operand)),
+            Function::And | Function::Or if argument.item(0).is_some() => {
+                let is_or = function == Function::Or;
+                let operands = argument.items().map(|operand| self.formula(operand).apply_sign(is_or)).collect();
+                Some(self.any(operands).apply_sign(is_or))
+            }
+            Function::Equals => argument.tuple().map(|[left, right]| self.equals(left, right)),
+            Function::Contains => {
+                let [list, value] = argument.tuple().filter(|[list, _]| list.is_list())?;
+                let operands = list.items().map(|item| self.equals(item, value)).collect();
+                Some(self.any(operands))
+            }
+            _ => None,
+        }
+    }
+
+    fn any(&mut self, operands: Vec<Lit>) -> Lit {
+        let result = self.fresh();
+        for &operand in &operands {
+            self.clause([!operand, result]);
+        }
+        self.clause(operands.into_iter().chain([!result]));
+        result
+    }
+
+    fn equals(&mut self, left: Node, right: Node) -> Lit {
+        let (subject, literal) = match (left.deployed_text(), right.deployed_text()) {
+            (Some(left), Some(right)) => return self.truth.apply_sign(left == right),
+            (Some(literal), None) => (subject(right), literal.into_owned()),
+            (None, Some(literal)) => (subject(left), literal.into_owned()),
+            (None, None) => {
+                let mut sides = [subject(left), subject(right)];
+                sides.sort();
+                (sides.join("="), String::new())
+            }
+        };
+        let sat = &mut self.sat;
+        let literals = self.comparisons.entry(subject).or_default();
+        *literals.entry(literal).or_insert_with(|| Lit::new(sat.new_var_default(), true))
+    }
+}
+
+fn subject(expression: Node) -> String {
+    match expression.argument_of(Function::Ref).and_then(Node::text) {
+        Some(name) => name.to_owned(),
+        None => expression.to_json().to_string(),
+    }
+}

@@ -1,0 +1,186 @@
+use std::sync::OnceLock;
+
+use cfnls_grammar::{Document, Entry, Function, Node};
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+
+use crate::solver::Solver;
+use crate::{Owner, Parameter, Reference, Resource, Scenario, Section, reference};
+
+pub const LANGUAGE_EXTENSIONS: &str = "AWS::LanguageExtensions";
+pub const SERVERLESS: &str = "AWS::Serverless-2016-10-31";
+pub const INCLUDE: &str = "AWS::Include";
+pub const LOOP_PREFIX: &str = "Fn::ForEach::";
+
+/// AWS's transforms that add nothing a template can refer to.
+const KNOWN_TRANSFORMS: [&str; 4] =
+    [LANGUAGE_EXTENSIONS, SERVERLESS, "AWS::SecretsManager-", "AWS::CodeDeployBlueGreen"];
+
+#[derive(Default)]
+struct Index<'d> {
+    entries: IndexMap<&'d str, Entry<'d>, FxBuildHasher>,
+    is_open: bool,
+}
+
+/// The indexes of one document: its sections, function calls and references.
+pub struct Template<'d> {
+    document: &'d Document,
+    sections: [Index<'d>; Section::ALL.len()],
+    transforms: Vec<&'d str>,
+    modules: Vec<Resource<'d>>,
+    calls: Vec<Node<'d>>,
+    references: Vec<Reference<'d>>,
+    solver: OnceLock<Solver>,
+}
+
+impl<'d> Template<'d> {
+    pub fn new(document: &'d Document) -> Self {
+        let root = document.root();
+        let declared = root.get("Transform").into_iter().flat_map(|node| std::iter::once(node).chain(node.items()));
+        let mut template = Self {
+            document,
+            sections: Section::ALL.map(|section| index(root.get(section.key()))),
+            transforms: declared.filter_map(|node| node.get("Name").unwrap_or(node).as_str()).collect(),
+            modules: Vec::new(),
+            calls: root.descendants().filter(|node| node.function().is_some()).collect(),
+            references: Vec::new(),
+            solver: OnceLock::new(),
+        };
+        template.modules = template.resources().filter(|resource| resource.is_module()).collect();
+        template.references = reference::collect(&template);
+        template
+    }
+
+    pub fn document(&self) -> &'d Document {
+        self.document
+    }
+
+    pub fn root(&self) -> Node<'d> {
+        self.document.root()
+    }
+
+    pub fn section(&self, section: Section) -> Option<Entry<'d>> {
+        self.root().find(section.key())
+    }
+
+    /// The named entries of a section, without loops and includes.
+    pub fn entries(&self, section: Section) -> impl ExactSizeIterator<Item = Entry<'d>> + Clone {
+        self.sections[section as usize].entries.values().copied()
+    }
+
+    pub fn names(&self, section: Section) -> impl Iterator<Item = &'d str> + Clone {
+        self.sections[section as usize].entries.keys().copied()
+    }
+
+    pub fn find(&self, section: Section, name: &str) -> Option<Entry<'d>> {
+        self.sections[section as usize].entries.get(name).copied()
+    }
+
+    /// Where `name` stands among [`Self::entries`].
+    pub fn position(&self, section: Section, name: &str) -> Option<usize> {
+        self.sections[section as usize].entries.get_index_of(name)
+    }
+
+    pub fn resources(&self) -> impl ExactSizeIterator<Item = Resource<'d>> + Clone {
+        self.entries(Section::Resources).map(Resource)
+    }
+
+    pub fn resource(&self, name: &str) -> Option<Resource<'d>> {
+        self.find(Section::Resources, name).map(Resource)
+    }
+
+    pub fn parameters(&self) -> impl ExactSizeIterator<Item = Parameter<'d>> + Clone {
+        self.entries(Section::Parameters).map(Parameter)
+    }
+
+    pub fn parameter(&self, name: &str) -> Option<Parameter<'d>> {
+        self.find(Section::Parameters, name).map(Parameter)
+    }
+
+    pub fn has_transform(&self, name: &str) -> bool {
+        self.transforms.contains(&name)
+    }
+
+    /// Whether a macro that we cannot run may rewrite any part of the template.
+    pub fn has_macro(&self) -> bool {
+        self.transforms.iter().any(|name| !KNOWN_TRANSFORMS.iter().any(|known| name.starts_with(known)))
+            || self.root().get(Function::Transform.key()).is_some()
+    }
+
+    /// Whether a section may have entries that we cannot see: behind a syntax error, or from an
+    /// include, a macro or a loop.
+    pub fn is_open(&self, section: Section) -> bool {
+        self.sections[section as usize].is_open || self.root().is_incomplete() || self.has_macro()
+    }
+
+    /// The module that may supply a resource of this name: their ids start with the module's.
+    pub fn module_of(&self, name: &str) -> Option<Resource<'d>> {
+        self.modules.iter().copied().find(|module| name.starts_with(module.name()))
+    }
+
+    /// Every function call, in the order of the text.
+    pub fn calls(&self) -> &[Node<'d>] {
+        &self.calls
+    }
+
+    /// Every use of a name, in the order of the text.
+    pub fn references(&self) -> &[Reference<'d>] {
+        &self.references
+    }
+
+    /// The references at or below `node`.
+    pub fn references_in(&self, node: Node<'d>) -> &[Reference<'d>] {
+        let rest = &self.references[self.references.partition_point(|found| found.node.id() < node.id())..];
+        &rest[..rest.partition_point(|found| node.holds(found.node))]
+    }
+
+    /// The entry of a section that `node` lies in, or is the key of.
+    pub fn owner(&self, node: Node<'d>) -> Option<Owner<'d>> {
+        let [mut below, mut body, mut top] = [node, node.parent()?, node.parent()?.parent()?];
+        while let Some(parent) = top.parent() {
+            [below, body, top] = [body, top, parent];
+        }
+        Some(Owner { section: Section::from_key(body.entry()?.name())?, entry: below.entry()? })
+    }
+
+    /// Whether some parameter values bring `scenario` about.
+    pub fn can_hold(&self, scenario: &Scenario<'d>) -> bool {
+        scenario.is_empty() || self.solver.get_or_init(|| Solver::new(self)).can_hold(self, scenario)
+    }
+
+    /// `scenario` with a condition fixed, if that can hold.
+    pub fn assume(&self, scenario: &Scenario<'d>, condition: &'d str, holds: bool) -> Option<Scenario<'d>> {
+        match scenario.condition(condition) {
+            Some(known) => (known == holds).then(|| scenario.clone()),
+            None => Some(scenario.with_condition(condition, holds)).filter(|narrowed| self.can_hold(narrowed)),
+        }
+    }
+
+    /// What must hold for `node` to be deployed: its owner's `Condition`, and the `Fn::If`s around it.
+    pub fn scenario_at(&self, node: Node<'d>) -> Option<Scenario<'d>> {
+        let mut scenario = Scenario::default();
+        if let Some(Owner { section: Section::Resources | Section::Outputs, entry }) = self.owner(node)
+            && let Some(condition) = entry.value.get("Condition").and_then(Node::text)
+        {
+            scenario = self.assume(&scenario, condition, true)?;
+        }
+        for call in node.ancestors() {
+            if let Some([condition, if_true, _]) = call.argument_of(Function::If).and_then(Node::tuple)
+                && let Some(name) = condition.text()
+                && node.id() >= if_true.id()
+            {
+                scenario = self.assume(&scenario, name, if_true.holds(node))?;
+            }
+        }
+        Some(scenario)
+    }
+}
+
+fn index(section: Option<Node<'_>>) -> Index<'_> {
+    let Some(section) = section else { return Index::default() };
+    let is_function = |entry: &Entry| entry.name().starts_with("Fn::");
+    Index {
+        entries: section.entries().filter(|entry| !is_function(entry)).map(|entry| (entry.name(), entry)).collect(),
+        is_open: section.is_incomplete() || section.entries().any(|entry| is_function(&entry)),
+    }
+}
