@@ -1,0 +1,219 @@
+//! JSON Schema to nodes. A keyword of the wrong shape, or a `$ref` that leads nowhere, constrains nothing.
+
+use rustc_hash::FxHashMap;
+use serde_json::Value;
+
+use super::node::{ANYTHING, Literal, NOTHING, Names, Node, NodeId, Rare, Types};
+use crate::pattern::PatternSlot;
+
+type Json = &'static Value;
+
+/// Keywords that may stand beside `$ref` without changing the schema.
+const IGNORED: [&str; 5] = ["$ref", "$comment", "examples", "title", "relationshipRef"];
+/// Keywords beside `$ref` that replace the target's.
+const ANNOTATIONS: [&str; 4] = ["description", "default", "rule", "insertionOrder"];
+/// Ends a circle of references.
+const MAX_REF_CHAIN: usize = 32;
+
+pub(crate) struct Compiler {
+    root: Json,
+    nodes: Vec<Node>,
+    ids: FxHashMap<*const Value, NodeId>,
+    pending: Vec<(NodeId, Json, Option<&'static str>)>,
+}
+
+impl Compiler {
+    /// `root` is the document that `$ref` points into.
+    pub(crate) fn new(root: Json) -> Self {
+        let nothing = Node { rare: Some(Box::new(Rare { not: Some(ANYTHING), ..Rare::default() })), ..Node::default() };
+        Self { root, nodes: vec![Node::default(), nothing], ids: FxHashMap::default(), pending: Vec::new() }
+    }
+
+    /// The node for a schema. A bare `$ref` shares its target's node.
+    pub(crate) fn add(&mut self, mut schema: Json) -> NodeId {
+        let mut definition = None;
+        for _ in 0..MAX_REF_CHAIN {
+            let is_bare = || entries(schema).all(|(keyword, _)| IGNORED.contains(&keyword));
+            let Some((name, target)) = self.target(schema).filter(|_| is_bare()) else { break };
+            (definition, schema) = (name, target);
+        }
+        if !schema.is_object() {
+            return if schema == false { NOTHING } else { ANYTHING };
+        }
+        *self.ids.entry(schema).or_insert_with(|| {
+            let id = self.nodes.len() as NodeId;
+            self.nodes.push(Node::default());
+            self.pending.push((id, schema, definition));
+            id
+        })
+    }
+
+    pub(crate) fn finish(mut self) -> Vec<Node> {
+        while let Some((id, schema, definition)) = self.pending.pop() {
+            self.nodes[id as usize] = self.node(schema, definition);
+        }
+        cut_circles(&mut self.nodes);
+        self.nodes
+    }
+
+    /// What the schema's `$ref` points to, with its name if it is a definition.
+    pub(crate) fn target(&self, schema: Json) -> Option<(Option<&'static str>, Json)> {
+        let pointer = schema.get("$ref")?.as_str()?.strip_prefix('#')?;
+        let name = pointer.strip_prefix("/definitions/").or_else(|| pointer.strip_prefix("/$defs/"));
+        Some((name.filter(|name| !name.contains('/')), self.root.pointer(pointer)?))
+    }
+
+    /// Merges the keywords along a chain of `$ref`. A target that disagrees with them goes under `allOf`.
+    fn node(&mut self, mut schema: Json, definition: Option<&'static str>) -> Node {
+        let mut node = Node { definition, ..Node::default() };
+        let mut keywords: Vec<_> = entries(schema).collect();
+        let mut unmerged = None;
+        for _ in 0..MAX_REF_CHAIN {
+            let Some((name, target)) = self.target(schema) else { break };
+            node.definition = name.or(node.definition);
+            let disagrees = |(keyword, value): &(&str, Json)| {
+                !IGNORED.contains(keyword)
+                    && !ANNOTATIONS.contains(keyword)
+                    && target.get(keyword).is_some_and(|other| other != *value)
+            };
+            if target == false || keywords.iter().any(disagrees) {
+                unmerged = Some(self.add(target));
+                break;
+            }
+            let inherited: Vec<_> =
+                entries(target).filter(|(keyword, _)| keywords.iter().all(|(own, _)| own != keyword)).collect();
+            keywords.extend(inherited);
+            schema = target;
+        }
+        for (keyword, value) in keywords {
+            self.set(&mut node, keyword, value);
+        }
+        if let Some(target) = unmerged {
+            rare(&mut node).all_of.push(target);
+        }
+        node
+    }
+
+    fn set(&mut self, node: &mut Node, keyword: &str, value: Json) {
+        match keyword {
+            "type" => {
+                node.types = strings(value).into_iter().chain(value.as_str()).filter_map(Types::parse).collect();
+            }
+            "properties" => {
+                node.properties = entries(value).map(|(name, schema)| (name, self.add(schema))).collect();
+                node.properties.sort_unstable();
+            }
+            "required" => node.required = strings(value),
+            "additionalProperties" => node.additional_properties = self.add(value),
+            "patternProperties" => {
+                rare(node).pattern_properties =
+                    entries(value).map(|(source, schema)| (PatternSlot::new(source), self.add(schema))).collect();
+            }
+            "propertyNames" => rare(node).property_names = Some(self.add(value)),
+            "minProperties" => rare(node).min_properties = count(value),
+            "maxProperties" => rare(node).max_properties = count(value),
+            "requiredXor" => rare(node).required_xor = strings(value),
+            "requiredOr" => rare(node).required_or = strings(value),
+            "dependentExcluded" => {
+                rare(node).dependent_excluded = entries(value).map(|(name, others)| (name, strings(others))).collect();
+            }
+            "dependencies" | "dependentRequired" | "dependentSchemas" => {
+                for (name, dependency) in entries(value) {
+                    if dependency.is_array() {
+                        rare(node).dependent_required.push((name, strings(dependency)));
+                    } else {
+                        rare(node).dependent_schemas.push((name, self.add(dependency)));
+                    }
+                }
+            }
+            "items" if !value.is_array() => node.items = Some(self.add(value)),
+            "items" | "prefixItems" => rare(node).prefix_items = self.add_all(value),
+            "contains" => rare(node).contains = Some(self.add(value)),
+            "minItems" => node.min_items = count(value),
+            "maxItems" => node.max_items = count(value),
+            "uniqueItems" => node.unique_items = value == true,
+            "uniqueKeys" => rare(node).unique_keys = strings(value),
+            "maxUniqueItems" => rare(node).max_unique_items = count(value),
+            "insertionOrder" => node.insertion_order = value.as_bool(),
+            "enum" => node.enum_values = literals(value),
+            "enumCaseInsensitive" => rare(node).enum_case_insensitive = literals(value),
+            "const" => rare(node).constant = Some(literal(value)),
+            "default" if !value.is_null() => rare(node).default = Some(literal(value)),
+            "pattern" => node.pattern = value.as_str().map(PatternSlot::new),
+            "format" => node.format = value.as_str(),
+            "minLength" => node.min_length = count(value),
+            "maxLength" => node.max_length = count(value),
+            "minimum" => rare(node).minimum = value.as_f64(),
+            "maximum" => rare(node).maximum = value.as_f64(),
+            "exclusiveMinimum" => rare(node).exclusive_minimum = value.as_f64(),
+            "exclusiveMaximum" => rare(node).exclusive_maximum = value.as_f64(),
+            "multipleOf" => rare(node).multiple_of = value.as_f64().filter(|step| *step > 0.0),
+            "allOf" => rare(node).all_of = self.add_all(value),
+            "anyOf" => rare(node).any_of = self.add_all(value),
+            "oneOf" => rare(node).one_of = self.add_all(value),
+            "not" => rare(node).not = Some(self.add(value)),
+            "if" => rare(node).if_schema = Some(self.add(value)),
+            "then" => rare(node).then_schema = Some(self.add(value)),
+            "else" => rare(node).else_schema = Some(self.add(value)),
+            "description" => rare(node).description = value.as_str(),
+            "rule" => rare(node).rule = value.as_str(),
+            _ => {}
+        }
+    }
+
+    fn add_all(&mut self, schemas: Json) -> Vec<NodeId> {
+        schemas.as_array().into_iter().flatten().map(|schema| self.add(schema)).collect()
+    }
+}
+
+/// Drops each link by which a schema applies itself to the same value again, so that every walk ends.
+fn cut_circles(nodes: &mut [Node]) {
+    let mut seen = vec![false; nodes.len()];
+    let mut on_path = vec![false; nodes.len()];
+    // A node is met twice: to enter it, and to leave it once its subschemas are done.
+    let mut stack: Vec<_> = (0..nodes.len()).rev().map(|index| (index, true)).collect();
+    while let Some((index, entering)) = stack.pop() {
+        if !entering {
+            on_path[index] = false;
+        } else if !std::mem::replace(&mut seen[index], true) {
+            on_path[index] = true;
+            stack.push((index, false));
+            for link in nodes[index].rare.iter_mut().flat_map(|rare| rare.in_place()) {
+                if on_path[*link as usize] {
+                    *link = ANYTHING;
+                }
+                stack.push((*link as usize, true));
+            }
+        }
+    }
+}
+
+fn rare(node: &mut Node) -> &mut Rare {
+    node.rare.get_or_insert_default()
+}
+
+fn entries(value: Json) -> impl Iterator<Item = (&'static str, Json)> {
+    value.as_object().into_iter().flatten().map(|(key, value)| (key.as_str(), value))
+}
+
+pub(crate) fn strings(value: Json) -> Names {
+    value.as_array().into_iter().flatten().filter_map(Value::as_str).collect()
+}
+
+fn count(value: Json) -> Option<u32> {
+    value.as_f64().filter(|count| *count >= 0.0).map(|count| count as u32)
+}
+
+fn literals(value: Json) -> Option<Vec<Literal>> {
+    Some(value.as_array()?.iter().map(literal).collect())
+}
+
+fn literal(value: Json) -> Literal {
+    match value {
+        Value::Null => Literal::Null,
+        Value::Bool(value) => Literal::Bool(*value),
+        Value::Number(number) => number.as_f64().map_or(Literal::Null, Literal::Number),
+        Value::String(text) => Literal::String(text),
+        Value::Array(_) | Value::Object(_) => Literal::Json(value.to_string().leak()),
+    }
+}

@@ -1,0 +1,68 @@
+use cfnls_schema::{Region, ResourceType, Types};
+use serde_json::json;
+
+pub fn find(name: &str) -> ResourceType {
+    ResourceType::find_anywhere(name).unwrap_or_else(|| panic!("{name} is missing"))
+}
+
+#[test]
+fn regions_know_their_partition_and_zones() {
+    let china = Region::parse("cn-north-1").unwrap();
+    assert_eq!((china.partition(), china.url_suffix()), ("aws-cn", "amazonaws.com.cn"));
+    assert_eq!(Region::parse("us-isob-east-1").unwrap().partition(), "aws-iso-b");
+    assert_eq!(Region::default().availability_zones()[0], "us-east-1a");
+    assert_eq!(Region::parse("us-east-9"), None);
+    assert!(Region::all().all(|region| Region::parse(region.name()) == Some(region)));
+}
+
+#[test]
+fn a_region_lists_the_types_that_it_has() {
+    for region in Region::all() {
+        let found = ResourceType::names().filter(|name| ResourceType::find(name, region).is_some());
+        assert!(found.eq(ResourceType::names_in(region)), "{region}");
+        assert_eq!(ResourceType::names_in(region).filter(|name| name.starts_with("AWS::Serverless::")).count(), 14);
+    }
+    assert!(ResourceType::regions("Alexa::ASK::Skill").count() < ResourceType::regions("AWS::S3::Bucket").count());
+    assert_eq!(ResourceType::find_anywhere("AWS::S3::Buckt"), None);
+}
+
+#[test]
+fn a_type_has_its_facts() {
+    let bucket = find("AWS::S3::Bucket");
+    assert!(bucket.is_stateful() && !find("AWS::IAM::Role").is_stateful());
+    assert!(bucket.create_only().iter().any(|path| path.is(&["BucketName"])));
+    assert_eq!(bucket.tagging().unwrap().property.to_string(), "Tags");
+    assert_eq!(bucket.ref_schema().format(), Some("AWS::S3::Bucket.Name"));
+    let tag = bucket.schema().property("Tags").unwrap().item().unwrap();
+    assert_eq!((tag.definition(), tag.description()), (Some("Tag"), None));
+    assert!(find("AWS::ManagedBlockchain::Node").lifecycle().is_some());
+}
+
+#[test]
+fn attributes_go_beyond_read_only_properties() {
+    let types = |name, attribute| find(name).attribute(attribute).map(|found| found.schema.types());
+    assert_eq!(types("AWS::RDS::DBInstance", "Endpoint.Address"), Some(Types::STRING));
+    assert_eq!(types("AWS::EC2::VPC", "Ipv6CidrBlocks"), Some(Types::ARRAY));
+    assert_eq!(types("AWS::SQS::Queue", "QueueName"), Some(Types::STRING));
+    assert_eq!(types("AWS::Serverless::Application", "Outputs.Url"), Some(Types::STRING));
+    assert_eq!(types("AWS::Serverless::GraphQLApi", "GraphQLUrl"), Some(Types::STRING));
+    assert_eq!(types("Custom::Thing", "Any.Name"), Some(Types::empty()));
+    assert_eq!(types("AWS::CloudFormation::Stack", "Url"), None);
+    assert!(!find("AWS::SQS::Queue").attribute("DelaySeconds").unwrap().documented);
+}
+
+#[test]
+fn a_registry_schema_compiles() {
+    let thing = ResourceType::compile(&json!({
+        "typeName": "My::Own::Thing",
+        "definitions": {"Endpoint": {"properties": {"Port": {"type": "integer"}}}},
+        "properties": {"Id": {"type": "string", "format": "id"}, "Endpoint": {"$ref": "#/definitions/Endpoint"}},
+        "primaryIdentifier": ["/properties/Id"],
+        "readOnlyProperties": ["/properties/Endpoint/Port"],
+    }));
+    assert_eq!((thing.name(), thing.ref_schema().format()), ("My::Own::Thing", Some("id")));
+    assert_eq!(thing.attribute("Endpoint.Port").unwrap().schema.types(), Types::INTEGER);
+    assert!(thing.read_only()[0].covers(&["Endpoint", "*", "Port", "Inner"]));
+    assert!(!thing.read_only()[0].covers(&["Endpoint"]));
+    assert_eq!(ResourceType::compile(&json!([1])).attributes().len(), 0);
+}
