@@ -1,5 +1,6 @@
 use std::sync::Arc;
 
+use crate::tree::Tree;
 use crate::{Function, Node, Span};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -64,12 +65,38 @@ pub struct SyntaxError {
     pub message: String,
 }
 
+impl SyntaxError {
+    pub(crate) fn invalid(span: Span, message: impl Into<String>) -> Self {
+        Self { kind: SyntaxErrorKind::Invalid, span, message: message.into() }
+    }
+
+    /// For the quote or bracket at `at`.
+    pub(crate) fn unclosed(text: &str, at: usize) -> Self {
+        let (name, closer) = match &text[at..=at] {
+            "[" => ("bracket", "]"),
+            "{" => ("brace", "}"),
+            quote => ("quote", quote),
+        };
+        Self::invalid(Span::new(at, at + 1), format!("this {name} is never closed: add the closing `{closer}`"))
+    }
+
+    /// For the value that ends at `end`.
+    pub(crate) fn missing_comma(text: &str, end: usize) -> Self {
+        let last = Span::new(text.floor_char_boundary(end.saturating_sub(1)), end);
+        Self::invalid(last, "a comma is missing after this value")
+    }
+
+    pub(crate) fn shifted(&self, offset: usize) -> Self {
+        Self { span: self.span.shifted(offset), ..self.clone() }
+    }
+}
+
 /// Facts about a node that take one bit each.
 pub(crate) mod flag {
     pub const KEY: u8 = 1;
     /// A key that is repeated later in its map.
     pub const SHADOWED: u8 = 1 << 1;
-    /// `text` is a range of `Document::decoded`, not of the source.
+    /// `text` is a range of `Tree::decoded`, not of the source.
     pub const DECODED: u8 = 1 << 2;
     pub const GENERATED: u8 = 1 << 3;
     /// A copy made for an alias or a merge key.
@@ -102,14 +129,9 @@ pub(crate) struct NodeData {
 pub struct Document {
     pub(crate) text: Arc<str>,
     pub(crate) format: Format,
-    pub(crate) nodes: Vec<NodeData>,
-    pub(crate) decoded: String,
+    pub(crate) tree: Tree,
     /// For a transform's output: the written node that each node comes from.
     pub(crate) origins: Vec<NodeId>,
-    pub(crate) errors: Vec<SyntaxError>,
-    pub(crate) comments: Vec<Span>,
-    pub(crate) aliases: Vec<Span>,
-    pub(crate) merge_keys: Vec<Span>,
 }
 
 impl Document {
@@ -131,32 +153,34 @@ impl Document {
     }
 
     pub fn node_count(&self) -> usize {
-        self.nodes.len()
+        self.tree.nodes.len()
     }
 
     pub fn errors(&self) -> &[SyntaxError] {
-        &self.errors
+        &self.tree.errors
     }
 
     /// Each comment from its `#` to the end of its line, in order.
     pub fn comments(&self) -> &[Span] {
-        &self.comments
+        &self.tree.comments
     }
 
     /// Each `*alias`, in order.
     pub fn aliases(&self) -> &[Span] {
-        &self.aliases
+        &self.tree.aliases
     }
 
     /// Each `<<` key, in order.
     pub fn merge_keys(&self) -> &[Span] {
-        &self.merge_keys
+        &self.tree.merge_keys
     }
 
-    /// The innermost node that a cursor at `offset` touches.
+    /// The innermost node that a cursor at `offset` touches. It is never a copy made for an alias.
     pub fn node_at(&self, offset: usize) -> Node<'_> {
         let mut node = self.root();
-        while let Some(child) = node.children().filter(|child| child.span().touches(offset)).last() {
+        while let Some(child) =
+            node.children().filter(|child| child.span().touches(offset) && !child.is_aliased()).last()
+        {
             node = child;
         }
         node

@@ -100,6 +100,12 @@ impl Function {
     }
 
     pub fn from_key(key: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|function| function.key() == key)
+        let among = if key.starts_with("Fn::") { &Self::ALL[..] } else { &[Self::Ref, Self::Condition] };
+        among.iter().copied().find(|function| function.key() == key)
     }
+}
+
+/// What comes before `name` in the key that the tag `!name` stands for.
+pub(crate) fn key_prefix(name: &str) -> &'static str {
+    if matches!(name, "Ref" | "Condition") { "" } else { "Fn::" }
 }

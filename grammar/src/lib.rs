@@ -6,11 +6,22 @@
 mod builder;
 mod document;
 mod function;
+mod json;
+mod limits;
+mod lines;
 mod node;
+mod number;
+mod parser;
+mod salvage;
+mod scalar;
 mod span;
+mod tree;
+mod yaml;
 
 pub use builder::Builder;
 pub use document::{Document, Format, Kind, NodeId, Style, SyntaxError, SyntaxErrorKind};
 pub use function::Function;
+pub use limits::{MAX_ALIASED_NODES, MAX_DEPTH, MAX_ENTRY_LINES, MAX_SIZE};
 pub use node::{Entry, Node};
+pub use parser::Parser;
 pub use span::Span;

@@ -1,8 +1,10 @@
+use std::borrow::Cow;
 use std::fmt;
 use std::ops::Range;
 
 use crate::document::{NodeData, flag};
-use crate::{Document, Function, Kind, NodeId, Span, Style};
+use crate::scalar::Segment;
+use crate::{Document, Format, Function, Kind, NodeId, Span, Style, number};
 
 /// A handle to one node of a [`Document`]. Two handles are equal if they are the same node.
 #[derive(Clone, Copy)]
@@ -38,7 +40,7 @@ impl<'d> Node<'d> {
 
     #[inline]
     pub(crate) fn data(self) -> &'d NodeData {
-        &self.document.nodes[self.id.index()]
+        &self.document.tree.nodes[self.id.index()]
     }
 
     #[inline]
@@ -93,7 +95,7 @@ impl<'d> Node<'d> {
     /// A string, number or boolean.
     #[inline]
     pub fn is_scalar(self) -> bool {
-        matches!(self.kind(), Kind::Bool | Kind::Integer | Kind::Float | Kind::String)
+        self.kind().is_scalar()
     }
 
     #[inline]
@@ -129,8 +131,7 @@ impl<'d> Node<'d> {
     /// A string's content, or a number or boolean as it is spelt.
     #[inline]
     pub fn text(self) -> Option<&'d str> {
-        let pool: &str = if self.has(flag::DECODED) { &self.document.decoded } else { &self.document.text };
-        self.is_scalar().then(|| &pool[self.data().text.range()])
+        self.document.tree.text(self.id.index(), &self.document.text)
     }
 
     #[inline]
@@ -143,31 +144,65 @@ impl<'d> Node<'d> {
         Some(["true", "yes", "on"].iter().any(|word| word.eq_ignore_ascii_case(text)))
     }
 
-    /// The value of a number, or of a string that holds one.
+    /// The value of a number, or of a string that holds one. Unquoted, `0123` is octal and `0x1F` is 31.
     pub fn as_number(self) -> Option<f64> {
-        self.text()?.parse().ok().filter(|number: &f64| number.is_finite())
+        let text = self.text()?;
+        let decimal = text.parse().ok().filter(|number: &f64| number.is_finite());
+        match self.kind() {
+            Kind::Integer => number::integer(text).map(|value| value as f64).or(decimal),
+            Kind::String if decimal.is_none() && self.style() == Style::Plain && !self.is_generated() => {
+                number::integer(text).map(|value| value as f64)
+            }
+            _ => decimal,
+        }
     }
 
     /// The text that CloudFormation passes on for a scalar: `true` for `yes`, `8.0` for `08`.
-    pub fn deployed_text(self) -> Option<std::borrow::Cow<'d, str>> {
-        match self.as_bool() {
-            Some(value) => Some(if value { "true" } else { "false" }.into()),
-            None => self.text().map(Into::into),
-        }
+    pub fn deployed_text(self) -> Option<Cow<'d, str>> {
+        let text = self.text()?;
+        let changed = match self.kind() {
+            Kind::Bool => return Some(if self.as_bool()? { "true" } else { "false" }.into()),
+            Kind::Integer if text.starts_with(['0', '+', '-']) => number::integer(text).map(|value| value.to_string()),
+            Kind::Float if self.document.format == Format::Yaml => self.as_number().map(number::float_text),
+            _ => None,
+        };
+        Some(changed.map_or(text.into(), Cow::Owned))
     }
 
     /// Where a range of [`Self::text`] is written. The whole node if that cannot be told.
     pub fn span_of(self, range: Range<usize>) -> Span {
-        if self.has(flag::DECODED) {
-            return self.span();
+        let range = Span::new(range.start, range.end).shifted(self.data().text.start as usize);
+        if !self.has(flag::DECODED) {
+            return range;
         }
-        let start = self.data().text.start as usize;
-        Span::new(start + range.start, start + range.end)
+        let segments = self.segments();
+        let Some(last) = segments.last() else { return self.span() };
+        let holding = |offset| segments.get(segments.partition_point(|segment| segment.decoded.end <= offset));
+        let start = holding(range.start).map_or(last.source.end, |segment| segment.to_source(range.start));
+        let end = if range.is_empty() { start } else { holding(range.end - 1).unwrap_or(last).to_source(range.end) };
+        // The last line break of a block scalar lies past its span.
+        Span { start: start.min(self.span().end), end: end.min(self.span().end) }
+    }
+
+    /// The offset in [`Self::text`] of a cursor at `offset` in the source, if it is within the content.
+    pub fn text_offset(self, offset: usize) -> Option<usize> {
+        let text = self.is_scalar().then_some(self.data().text)?;
+        if !self.has(flag::DECODED) {
+            return text.touches(offset).then(|| offset - text.start as usize);
+        }
+        let segments = self.segments();
+        let before = &segments[..segments.partition_point(|segment| segment.source.start as usize <= offset)];
+        let segment = before.last().filter(|_| offset <= segments[segments.len() - 1].source.end as usize)?;
+        Some((segment.to_decoded(offset as u32) - text.start) as usize)
+    }
+
+    fn segments(self) -> &'d [Segment] {
+        self.document.tree.segments_of(self.data().text)
     }
 
     /// The function of a map whose only key names one, in either form.
     ///
-    /// `Condition` counts only with a string argument: IAM statements use that key too.
+    /// The key `Condition` counts only with a scalar argument: IAM statements use that key too.
     #[inline]
     pub fn function(self) -> Option<Function> {
         self.data().function
@@ -288,9 +323,12 @@ impl<'d> Node<'d> {
             Kind::List => self.items().map(Self::to_json).collect(),
             Kind::Map => self.entries().map(|entry| (entry.name(), entry.value.to_json())).collect(),
             Kind::String => self.text().into(),
-            Kind::Bool | Kind::Integer | Kind::Float => {
+            Kind::Bool => self.as_bool().into(),
+            Kind::Float => self.as_number().map_or_else(|| self.text().into(), Value::from),
+            Kind::Integer => {
+                // One that is too large for a JSON number keeps its digits as a string.
                 let text = self.deployed_text().unwrap_or_default();
-                text.parse().unwrap_or_else(|_| text.into())
+                text.parse().ok().filter(|value: &Value| !value.is_f64()).unwrap_or_else(|| text.into())
             }
         }
     }

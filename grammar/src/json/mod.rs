@@ -1,0 +1,55 @@
+//! JSON: `split` cuts the text into entries, and `entry` parses each.
+
+mod entry;
+mod split;
+
+pub(crate) use entry::parse_entry;
+pub(crate) use split::read;
+
+use crate::lines::{line_start, skip, skip_blanks};
+use crate::{Span, SyntaxError, SyntaxErrorKind};
+
+fn skip_space(text: &str, at: usize) -> usize {
+    skip(text, at, |byte| matches!(byte, b' ' | b'\t' | b'\n' | b'\r'))
+}
+
+/// The quotes, brackets and commas from `at` on. A string is one token, and ends with its line at the latest.
+fn tokens(text: &str, mut at: usize) -> impl Iterator<Item = (u8, Span)> {
+    let bytes = text.as_bytes();
+    std::iter::from_fn(move || {
+        let start = skip(text, at, |byte| !matches!(byte, b'"' | b'{' | b'}' | b'[' | b']' | b','));
+        let &token = bytes.get(start)?;
+        at = if token == b'"' { string_end(bytes, start).unwrap_or_else(|end| end) } else { start + 1 };
+        Some((token, Span::new(start, at)))
+    })
+}
+
+/// The end of the string that opens at `start`, or else of its line.
+fn string_end(bytes: &[u8], start: usize) -> Result<usize, usize> {
+    let mut at = start + 1;
+    loop {
+        match bytes.get(at) {
+            Some(b'"') => return Ok(at + 1),
+            None | Some(b'\n' | b'\r') => return Err(at),
+            Some(b'\\') if matches!(bytes.get(at + 1), Some(b'"' | b'\\')) => at += 2,
+            Some(_) => at += 1,
+        }
+    }
+}
+
+/// The indent of the line that holds `at`.
+fn indent_at(text: &str, at: usize) -> usize {
+    let start = line_start(text, at);
+    skip_blanks(text, start) - start
+}
+
+/// The column of `at`, if only white space comes before it on its line.
+fn leading_column(text: &str, at: usize) -> Option<usize> {
+    let before = text[..at].trim_end_matches([' ', '\t']);
+    before.ends_with(['\n', '\r']).then(|| at - before.len())
+}
+
+fn trailing_comma(at: usize) -> SyntaxError {
+    let message = "JSON allows no comma before a closing bracket".to_owned();
+    SyntaxError { kind: SyntaxErrorKind::TrailingComma, span: Span::new(at, at + 1), message }
+}

@@ -1,0 +1,207 @@
+//! Cuts JSON into the entries of its sections, and joins their trees.
+//!
+//! Brackets tell where an entry ends. When they do not pair up, indentation tells which entry is at fault.
+
+use super::{indent_at, leading_column, skip_space, string_end, tokens, trailing_comma};
+use crate::document::flag;
+use crate::limits::MAX_DEPTH;
+use crate::lines::{line_end, lines, rest_of_line, trimmed};
+use crate::parser::Cache;
+use crate::tree::Tree;
+use crate::{Format, Kind, Span, Style, SyntaxError, SyntaxErrorKind};
+
+/// Reads a text whose first token, from `start` on, is `{`.
+pub(crate) fn read(text: &str, start: usize, cache: &mut Cache) -> Tree {
+    let at = skip_space(text, start);
+    let parts = Splitter::split(text, at, false).or_else(|| Splitter::split(text, at, true)).unwrap_or_default();
+    let (mut tree, mut open) = (cache.new_tree(), Vec::new());
+    for part in parts {
+        let map = open.last().copied().unwrap_or_default();
+        match part {
+            Part::Open(at) => open.push(tree.push(Kind::Map, Style::Flow, Span::empty(at))),
+            Part::Key(span) => _ = tree.push_scalar(text, span),
+            Part::Entry(span) => match &cache.piece(Format::Json, &text[span.range()]).tree {
+                Ok(entry) => tree.append(entry, 1, span.range().start),
+                Err(error) => {
+                    tree.errors.push(error.shifted(span.range().start));
+                    tree.push_broken_entry(text, span.range(), map);
+                }
+            },
+            Part::Error(error) => {
+                // What is wrong between entries may follow from the error before it.
+                let is_first = tree.errors.last().is_none_or(|last| last.kind == SyntaxErrorKind::TrailingComma);
+                if error.kind != SyntaxErrorKind::TrailingComma {
+                    tree.nodes[map].flags |= flag::INCOMPLETE;
+                }
+                if is_first || error.kind == SyntaxErrorKind::TrailingComma {
+                    tree.errors.push(error);
+                }
+            }
+            Part::Close(end) => {
+                tree.nodes[map].span.end = end as u32;
+                tree.close(map, text);
+                open.pop();
+            }
+        }
+    }
+    tree
+}
+
+enum Part {
+    /// The `{` of the root or of a section.
+    Open(usize),
+    /// A section's key.
+    Key(Span),
+    Entry(Span),
+    Error(SyntaxError),
+    Close(usize),
+}
+
+struct Splitter<'t> {
+    text: &'t str,
+    at: usize,
+    heeds_indent: bool,
+    is_sound: bool,
+    parts: Vec<Part>,
+}
+
+impl<'t> Splitter<'t> {
+    /// Without `heeds_indent`, gives up if anything is wrong between the entries.
+    fn split(text: &'t str, at: usize, heeds_indent: bool) -> Option<Vec<Part>> {
+        let mut splitter = Self { text, at, heeds_indent, is_sound: true, parts: Vec::new() };
+        splitter.object(true, None);
+        let rest = skip_space(text, splitter.at);
+        if rest < text.len() {
+            let message = "text follows the `}` that ends the template: a bracket above may be one too many";
+            splitter.fail(SyntaxError::invalid(rest_of_line(text, rest), message));
+        }
+        (splitter.is_sound || heeds_indent).then_some(splitter.parts)
+    }
+
+    /// Splits the root, or a section whose key starts a line at the column `outer`.
+    fn object(&mut self, is_root: bool, outer: Option<usize>) {
+        let (text, open) = (self.text, self.at);
+        self.parts.push(Part::Open(open));
+        self.at += 1;
+        let (mut comma, mut is_first) = (None, true);
+        while self.is_sound || self.heeds_indent {
+            let (end, start) = (self.at, skip_space(text, self.at));
+            let column = leading_column(text, start).filter(|_| self.heeds_indent);
+            let byte = text.as_bytes().get(start);
+            let has_left = column.is_some() && (column < outer || column == outer && byte != Some(&b'}') && !is_first);
+            match byte {
+                _ if byte.is_none() || has_left && self.is_indented(open, outer) => {
+                    self.fail(SyntaxError::unclosed(text, open));
+                    self.at = comma.unwrap_or(end);
+                    break;
+                }
+                Some(b'}') => {
+                    self.parts.extend(comma.map(|comma| Part::Error(trailing_comma(comma))));
+                    self.at = start + 1;
+                    break;
+                }
+                Some(b',') if comma.is_none() && !is_first => (comma, self.at) = (Some(start), start + 1),
+                Some(b',' | b']') => {
+                    let message = format!("this `{}` is one too many: remove it", &text[start..=start]);
+                    self.fail(SyntaxError::invalid(Span::new(start, start + 1), message));
+                    self.at = start + 1;
+                }
+                _ => {
+                    if comma.is_none() && !is_first && byte == Some(&b'"') {
+                        self.fail(SyntaxError::missing_comma(text, end));
+                    }
+                    self.at = start;
+                    if !(is_root && self.section(column)) {
+                        self.entry(column);
+                    }
+                    (comma, is_first) = (None, false);
+                }
+            }
+        }
+        self.parts.push(Part::Close(self.at));
+    }
+
+    /// Whether the first entry of the object at `open` stands right of the column `outer`.
+    fn is_indented(&self, open: usize, outer: Option<usize>) -> bool {
+        leading_column(self.text, skip_space(self.text, open + 1)) > outer
+    }
+
+    /// Splits the entry here as a section, if it is a simple key and an object.
+    fn section(&mut self, column: Option<usize>) -> bool {
+        let (text, start) = (self.text, self.at);
+        let Ok(end) = string_end(text.as_bytes(), start) else { return false };
+        let colon = skip_space(text, end);
+        let is_simple = text[start..].starts_with('"') && !text[start..end].contains(|c| c == '\\' || c < ' ');
+        if !is_simple || !text[colon..].starts_with(':') || !text[skip_space(text, colon + 1)..].starts_with('{') {
+            return false;
+        }
+        self.parts.push(Part::Key(Span::new(start, end)));
+        self.at = skip_space(text, colon + 1);
+        self.object(false, column);
+        true
+    }
+
+    fn entry(&mut self, column: Option<usize>) {
+        let by_brackets = self.end_by_brackets();
+        self.is_sound &= by_brackets.is_some();
+        let end = match column {
+            Some(column) => {
+                by_brackets.filter(|&end| self.fits(end, column)).unwrap_or_else(|| self.end_by_indent(column))
+            }
+            None => by_brackets.unwrap_or(self.text.len()),
+        };
+        let span = trimmed(self.text, self.at..end);
+        self.parts.push(Part::Entry(span));
+        self.at = if span.is_empty() { end.max(self.at + 1) } else { span.end as usize };
+    }
+
+    fn end_by_brackets(&self) -> Option<usize> {
+        let (text, mut depth) = (self.text, 0);
+        for (token, span) in tokens(text, self.at) {
+            let start = span.start as usize;
+            match token {
+                b',' | b'}' | b']' if depth == 0 => return Some(start),
+                b'"' if depth == 0 && start > self.at => {
+                    if leading_column(text, start).is_some() && !text[..start].trim_ascii_end().ends_with(':') {
+                        return Some(start);
+                    }
+                }
+                b'}' | b']' if depth == 1 => return Some(start + 1),
+                b'}' | b']' => depth -= 1,
+                b'{' | b'[' if depth == MAX_DEPTH => return None,
+                b'{' | b'[' => depth += 1,
+                _ => {}
+            }
+        }
+        None
+    }
+
+    /// Whether the indentation agrees that an entry whose key is at `column` ends at `end`.
+    fn fits(&self, end: usize, column: usize) -> bool {
+        let (text, end) = (self.text, trimmed(self.text, self.at..end).end as usize);
+        let after = skip_space(text, end);
+        let next = if text[after..].starts_with(',') { skip_space(text, after + 1) } else { after };
+        indent_at(text, end) >= column
+            && leading_column(text, next).is_some_and(|next_column| {
+                next_column < column || next_column == column && text[next..].starts_with('"')
+            })
+    }
+
+    fn end_by_indent(&self, column: usize) -> usize {
+        let (text, mut end) = (self.text, line_end(self.text, self.at));
+        for line in lines(text, end) {
+            let indent = line.content - line.start;
+            if indent < column || indent == column && !text[line.content..].starts_with(['{', '[', '}', ']']) {
+                break;
+            }
+            end = line.end;
+        }
+        let written = text[..end].trim_ascii_end();
+        written.strip_suffix(',').unwrap_or(written).len()
+    }
+
+    fn fail(&mut self, error: SyntaxError) {
+        self.is_sound = false;
+        self.parts.push(Part::Error(error));
+    }
+}

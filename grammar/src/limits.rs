@@ -1,0 +1,26 @@
+//! Bounds on what is read, all far above what CloudFormation accepts.
+
+use crate::{Span, SyntaxError, SyntaxErrorKind};
+
+/// The longest text that is read, in bytes. CloudFormation takes 1 MB.
+pub const MAX_SIZE: usize = 16 << 20;
+
+/// The most lists and maps around any node, so that a recursive walk of a document is safe.
+pub const MAX_DEPTH: usize = 100;
+
+/// The most nodes that all aliases together may add.
+pub const MAX_ALIASED_NODES: usize = 500_000;
+
+/// The most lines of keys and dashes in one YAML entry: tree-sitter-yaml counts rows in 16 bits.
+pub const MAX_ENTRY_LINES: usize = 32_000;
+
+/// An entry is read without knowing its place, which may be inside the root and a section.
+pub(crate) const MAX_ENTRY_DEPTH: usize = MAX_DEPTH - 2;
+
+pub(crate) fn exceeded(span: Span, message: String) -> SyntaxError {
+    SyntaxError { kind: SyntaxErrorKind::Limit, span, message }
+}
+
+pub(crate) fn too_deep(span: Span) -> SyntaxError {
+    exceeded(span, format!("lists and maps are nested too deeply here: the limit is {MAX_DEPTH} levels"))
+}

@@ -1,0 +1,123 @@
+use std::hash::BuildHasher;
+use std::sync::Arc;
+
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use crate::limits::{MAX_SIZE, exceeded};
+use crate::tree::Tree;
+use crate::{Document, Format, Span, SyntaxError, json, yaml};
+
+/// Parses one version of a text after another.
+///
+/// Each entry of a section (a resource, a parameter and so on) is parsed by itself, and reused for as
+/// long as its text stays the same. The result never depends on earlier versions.
+#[derive(Clone, Default)]
+pub struct Parser {
+    pieces: Pieces,
+    node_count: usize,
+}
+
+impl Parser {
+    pub fn parse(&mut self, text: Arc<str>) -> Document {
+        let (document, pieces) = self.read(text);
+        *self = Self { pieces, node_count: document.node_count() };
+        document
+    }
+
+    /// Parses a text much like the last one, such as a repair of it, and remembers nothing.
+    pub fn parse_variant(&self, text: Arc<str>) -> Document {
+        self.read(text).0
+    }
+
+    fn read(&self, text: Arc<str>) -> (Document, Pieces) {
+        let used = Pieces::with_capacity_and_hasher(self.pieces.len(), FxBuildHasher);
+        let mut cache = Cache { known: self, used, tree_sitter: TreeSitter::default() };
+        let start = if text.starts_with('\u{feff}') { '\u{feff}'.len_utf8() } else { 0 };
+        let (format, tree) = if text.len() > MAX_SIZE {
+            let message = format!("this file is too large to read: the limit is {} MB", MAX_SIZE >> 20);
+            (Format::Yaml, Tree::broken(Span::default(), exceeded(Span::default(), message)))
+        } else if text[start..].trim_ascii_start().starts_with('{') {
+            read_braced(&text, start, &mut cache)
+        } else {
+            (Format::Yaml, yaml::read(&text, start, &mut cache))
+        };
+        (Document { text, format, tree, origins: Vec::new() }, cache.used)
+    }
+}
+
+impl Document {
+    /// Reads YAML or JSON, whichever the text is.
+    pub fn parse(text: &str) -> Self {
+        Parser::default().parse_variant(text.into())
+    }
+}
+
+/// Text in braces is JSON, unless it fails on something that only YAML has and does better as YAML.
+fn read_braced(text: &str, start: usize, cache: &mut Cache) -> (Format, Tree) {
+    let as_json = json::read(text, start, cache);
+    if as_json.errors.iter().any(|error| yaml::is_only_yaml(text, error.span.start as usize)) {
+        let as_yaml = yaml::read(text, start, cache);
+        if as_yaml.errors.is_empty() || !text.contains("\":") {
+            return (Format::Yaml, as_yaml);
+        }
+    }
+    (Format::Json, as_json)
+}
+
+/// A part of a text that was parsed by itself. Its tree is one map, which holds its entries.
+pub(crate) struct Piece {
+    format: Format,
+    text: Box<str>,
+    pub tree: Result<Tree, SyntaxError>,
+}
+
+/// By the hash of their text.
+type Pieces = FxHashMap<u64, Arc<Piece>>;
+
+/// Hands out the pieces of one version. Those that it is not asked for are dropped with the last version.
+pub(crate) struct Cache<'p> {
+    known: &'p Parser,
+    used: Pieces,
+    pub tree_sitter: TreeSitter,
+}
+
+impl Cache<'_> {
+    pub fn piece(&mut self, format: Format, text: &str) -> Arc<Piece> {
+        let hash = FxBuildHasher.hash_one(text);
+        let known = self.known.pieces.get(&hash).or_else(|| self.used.get(&hash));
+        let piece = known.filter(|piece| piece.format == format && *piece.text == *text).cloned();
+        let piece = piece.unwrap_or_else(|| {
+            let tree = match format {
+                Format::Yaml => yaml::parse_entries(text, &mut self.tree_sitter),
+                Format::Json => json::parse_entry(text, &mut self.tree_sitter),
+            };
+            Arc::new(Piece { format, text: text.into(), tree })
+        });
+        self.used.insert(hash, Arc::clone(&piece));
+        piece
+    }
+
+    /// An empty tree with room for a little more than the last version.
+    pub fn new_tree(&self) -> Tree {
+        Tree { nodes: Vec::with_capacity(self.known.node_count + 64), ..Tree::default() }
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct TreeSitter {
+    parser: tree_sitter::Parser,
+    format: Option<Format>,
+}
+
+impl TreeSitter {
+    pub fn parse(&mut self, format: Format, text: &[u8]) -> tree_sitter::Tree {
+        if self.format.replace(format) != Some(format) {
+            let language = match format {
+                Format::Yaml => tree_sitter_yaml::LANGUAGE,
+                Format::Json => tree_sitter_json::LANGUAGE,
+            };
+            self.parser.set_language(&language.into()).expect("the grammars suit this tree-sitter");
+        }
+        self.parser.parse(text, None).expect("a language is set, and nothing cancels")
+    }
+}

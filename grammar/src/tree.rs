@@ -1,0 +1,125 @@
+//! The node arena, and the steps by which every document is put together.
+
+use rustc_hash::FxHashSet;
+
+use crate::document::{NodeData, flag};
+use crate::scalar::Segment;
+use crate::{Function, Kind, Span, Style, SyntaxError};
+
+/// The nodes of a document or of a piece of it. Spans count from the start of that text.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Tree {
+    pub nodes: Vec<NodeData>,
+    /// The content of the scalars that differs from how they are written.
+    pub decoded: String,
+    pub segments: Vec<Segment>,
+    pub errors: Vec<SyntaxError>,
+    pub comments: Vec<Span>,
+    /// Each `&anchor`, with the index of its node. Empty once aliases are expanded.
+    pub anchors: Vec<(Span, usize)>,
+    /// Each `*alias`. Until it is expanded, its node is `Broken` and `ALIASED`.
+    pub aliases: Vec<Span>,
+    pub merge_keys: Vec<Span>,
+}
+
+impl Tree {
+    /// Adds a node and returns its index. A list or map takes the nodes that follow, up to its `close`.
+    pub fn push(&mut self, kind: Kind, style: Style, span: Span) -> usize {
+        let text = Span::empty(span.start as usize);
+        self.nodes.push(NodeData { kind, style, flags: 0, function: None, span, text, size: 1, up: 0 });
+        self.nodes.len() - 1
+    }
+
+    /// Adds a scalar whose content is written nowhere.
+    pub fn push_text(&mut self, kind: Kind, style: Style, span: Span, parts: &[&str]) -> usize {
+        let (index, start) = (self.push(kind, style, span), self.decoded.len());
+        self.decoded.extend(parts.iter().copied());
+        self.nodes[index].text = Span::new(start, self.decoded.len());
+        self.nodes[index].flags = flag::DECODED;
+        index
+    }
+
+    /// Ends the list or map at `index`: links its children, and finds repeated keys and a call.
+    pub fn close(&mut self, index: usize, source: &str) {
+        let (end, is_map) = (self.nodes.len(), self.nodes[index].kind == Kind::Map);
+        let (mut child, mut count) = (index + 1, 0usize);
+        while child < end {
+            let node = &mut self.nodes[child];
+            node.up = (child - index) as u32;
+            node.flags &= !(flag::KEY | flag::SHADOWED);
+            if is_map && count.is_multiple_of(2) {
+                node.flags |= flag::KEY;
+            }
+            child += node.size as usize;
+            count += 1;
+        }
+        self.nodes[index].size = (end - index) as u32;
+        self.nodes[index].function = if is_map && count == 2 { self.function_of(index, source) } else { None };
+        if is_map && count > 2 {
+            self.mark_repeated_keys(index, source);
+        }
+    }
+
+    /// Stretches the node at `index` to the end of its last child.
+    pub fn cover_children(&mut self, index: usize) {
+        if let Some(last) = self.children(index).last() {
+            self.nodes[index].span.end = self.nodes[last].span.end;
+        }
+    }
+
+    pub fn children(&self, index: usize) -> impl Iterator<Item = usize> {
+        let end = index + self.nodes[index].size as usize;
+        let inside = move |child: usize| (child < end).then_some(child);
+        std::iter::successors(inside(index + 1), move |&child| inside(child + self.nodes[child].size as usize))
+    }
+
+    #[inline]
+    pub fn text<'t>(&'t self, index: usize, source: &'t str) -> Option<&'t str> {
+        let node = &self.nodes[index];
+        let pool = if node.flags & flag::DECODED != 0 { &self.decoded } else { source };
+        node.kind.is_scalar().then(|| &pool[node.text.range()])
+    }
+
+    /// Adds a piece that starts at `offset`, without its first `skipped` nodes.
+    pub fn append(&mut self, piece: &Self, skipped: usize, offset: usize) {
+        let (first, decoded) = (self.nodes.len(), self.decoded.len());
+        self.nodes.extend(piece.nodes[skipped..].iter().map(|node| NodeData {
+            span: node.span.shifted(offset),
+            text: node.text.shifted(if node.flags & flag::DECODED != 0 { decoded } else { offset }),
+            ..*node
+        }));
+        self.decoded.push_str(&piece.decoded);
+        self.segments.extend(piece.segments.iter().map(|segment| Segment {
+            decoded: segment.decoded.shifted(decoded),
+            source: segment.source.shifted(offset),
+        }));
+        self.errors.extend(piece.errors.iter().map(|error| error.shifted(offset)));
+        self.anchors.extend(piece.anchors.iter().map(|&(span, node)| (span.shifted(offset), first + node - skipped)));
+        self.comments.extend(piece.comments.iter().map(|span| span.shifted(offset)));
+        self.aliases.extend(piece.aliases.iter().map(|span| span.shifted(offset)));
+        self.merge_keys.extend(piece.merge_keys.iter().map(|span| span.shifted(offset)));
+    }
+
+    /// A tree of which nothing could be read.
+    pub fn broken(span: Span, error: SyntaxError) -> Self {
+        let mut tree = Self { errors: vec![error], ..Self::default() };
+        tree.push(Kind::Broken, Style::Plain, span);
+        tree
+    }
+
+    fn function_of(&self, map: usize, source: &str) -> Option<Function> {
+        let function = Function::from_key(self.text(map + 1, source)?)?;
+        let is_tag = self.nodes[map].style == Style::Tag;
+        (function != Function::Condition || is_tag || self.nodes[map + 2].kind.is_scalar()).then_some(function)
+    }
+
+    fn mark_repeated_keys(&mut self, map: usize, source: &str) {
+        let keys: Vec<usize> = self.children(map).step_by(2).collect();
+        let mut later = FxHashSet::with_capacity_and_hasher(keys.len(), Default::default());
+        let is_repeated = |&key: &usize| self.text(key, source).is_some_and(|name| !later.insert(name));
+        let repeated: Vec<usize> = keys.into_iter().rev().filter(is_repeated).collect();
+        for key in repeated {
+            self.nodes[key].flags |= flag::SHADOWED;
+        }
+    }
+}

@@ -1,0 +1,220 @@
+//! Turns tree-sitter's tree of a mask into nodes, whose content comes from the text behind the mask.
+
+use std::sync::LazyLock;
+
+use tree_sitter::{Language, Node, TreeCursor};
+
+use super::scan::{Scanned, Scanner};
+use crate::document::flag;
+use crate::function::key_prefix;
+use crate::limits::{MAX_ENTRY_DEPTH, too_deep};
+use crate::lines::rest_of_line;
+use crate::parser::TreeSitter;
+use crate::scalar::BlockScalar;
+use crate::tree::Tree;
+use crate::{Format, Kind, Span, Style, SyntaxError};
+
+#[derive(Clone, Copy, PartialEq)]
+enum Syntax {
+    /// A value with its tag and anchor.
+    Node,
+    Tag,
+    Anchor,
+    Alias,
+    Scalar,
+    Collection(Kind, Style),
+    Pair,
+    Item,
+    Colon,
+    Other,
+}
+
+/// By tree-sitter's id, to compare no names while walking.
+static SYNTAX: LazyLock<Vec<Syntax>> = LazyLock::new(|| {
+    let language = Language::new(tree_sitter_yaml::LANGUAGE);
+    let syntax = |id| match language.node_kind_for_id(id as u16).unwrap_or_default() {
+        "block_node" | "flow_node" => Syntax::Node,
+        "tag" => Syntax::Tag,
+        "anchor" => Syntax::Anchor,
+        "alias" => Syntax::Alias,
+        "plain_scalar" | "single_quote_scalar" | "double_quote_scalar" => Syntax::Scalar,
+        "block_mapping" => Syntax::Collection(Kind::Map, Style::Block),
+        "block_sequence" => Syntax::Collection(Kind::List, Style::Block),
+        "flow_mapping" => Syntax::Collection(Kind::Map, Style::Flow),
+        "flow_sequence" => Syntax::Collection(Kind::List, Style::Flow),
+        "block_mapping_pair" | "flow_pair" => Syntax::Pair,
+        "block_sequence_item" => Syntax::Item,
+        ":" => Syntax::Colon,
+        _ => Syntax::Other,
+    };
+    (0..language.node_kind_count()).map(syntax).collect()
+});
+
+pub(super) fn lower(scanner: Scanner, tree_sitter: &mut TreeSitter) -> Scanned<Tree> {
+    let Scanner { text, mut mask, comments, blocks, .. } = scanner;
+    mask.push(b'\n');
+    let parsed = tree_sitter.parse(Format::Yaml, &mask);
+    let root = parsed.root_node();
+    let value = root.child(0).and_then(|document| document.child(0)).filter(|_| !root.has_error());
+    let Some(value) = value else {
+        let faulty = std::iter::successors(Some(root), |node| node.children(&mut node.walk()).find(Node::has_error));
+        let at = text.floor_char_boundary(faulty.last().map_or(0, |node| node.start_byte()));
+        return Err(SyntaxError::invalid(rest_of_line(text, at), "this is not valid YAML"));
+    };
+    let tree = Tree { comments, ..Tree::default() };
+    let mut lowering = Lowering { text, blocks, cursor: value.walk(), tree, depth: 0 };
+    lowering.node()?;
+    Ok(lowering.tree)
+}
+
+struct Lowering<'t> {
+    text: &'t str,
+    blocks: Vec<BlockScalar>,
+    cursor: TreeCursor<'t>,
+    tree: Tree,
+    depth: usize,
+}
+
+impl Lowering<'_> {
+    /// Visits the children of the node at the cursor.
+    fn each_child(&mut self, mut visit: impl FnMut(&mut Self, Syntax, Span) -> Scanned) -> Scanned {
+        let mut has_more = self.cursor.goto_first_child();
+        while has_more {
+            let node = self.cursor.node();
+            visit(self, SYNTAX[usize::from(node.kind_id())], Span::new(node.start_byte(), node.end_byte()))?;
+            has_more = self.cursor.goto_next_sibling();
+        }
+        self.cursor.goto_parent();
+        Ok(())
+    }
+
+    fn node(&mut self) -> Scanned {
+        let (text, first) = (self.text, self.tree.nodes.len());
+        let (mut tag, mut value, mut end) = ("", first, 0);
+        self.each_child(|this, syntax, span| {
+            end = span.end as usize;
+            match syntax {
+                Syntax::Anchor => this.tree.anchors.push((span, first)),
+                Syntax::Tag => {
+                    tag = &text[span.range()];
+                    if let Some(name) = tag.strip_prefix('!').filter(|name| name.starts_with(|c| c != '!' && c != '<'))
+                    {
+                        this.open(Kind::Map, Style::Tag, span)?;
+                        value = 1 + this.tree.push_text(Kind::String, Style::Tag, span, &[key_prefix(name), name]);
+                    }
+                }
+                Syntax::Alias => {
+                    let alias = this.tree.push(Kind::Broken, Style::Plain, span);
+                    this.tree.nodes[alias].flags = flag::ALIASED;
+                    this.tree.aliases.push(span);
+                }
+                Syntax::Collection(kind, style) => this.collection(kind, style, span)?,
+                _ => this.scalar(span),
+            }
+            Ok(())
+        })?;
+        if self.tree.nodes.len() == value {
+            let has_space = value > first && text[end..].starts_with(' ');
+            self.null(end + usize::from(has_space));
+        }
+        if !tag.is_empty() && !matches!(self.tree.nodes[value].kind, Kind::List | Kind::Map | Kind::Broken) {
+            self.tree.nodes[value].kind = self.tagged_kind(tag, value);
+        }
+        if value > first {
+            self.close(first);
+        }
+        Ok(())
+    }
+
+    fn scalar(&mut self, span: Span) {
+        match self.blocks.binary_search_by_key(&(span.start as usize), |block| block.start) {
+            Ok(block) => self.tree.push_block_scalar(self.text, span, &self.blocks[block]),
+            Err(_) => self.tree.push_scalar(self.text, span),
+        };
+    }
+
+    fn collection(&mut self, kind: Kind, style: Style, span: Span) -> Scanned {
+        let index = self.open(kind, style, span)?;
+        self.each_child(|this, syntax, span| {
+            match (syntax, kind) {
+                (Syntax::Pair, Kind::Map) => this.pair(span)?,
+                (Syntax::Pair, _) => {
+                    let map = this.open(Kind::Map, Style::Flow, span)?;
+                    this.pair(span)?;
+                    this.close(map);
+                }
+                (Syntax::Item, _) => {
+                    let before = this.tree.nodes.len();
+                    this.each_child(|this, syntax, _| if syntax == Syntax::Node { this.node() } else { Ok(()) })?;
+                    if this.tree.nodes.len() == before {
+                        this.null(span.start as usize + 1);
+                    }
+                }
+                (Syntax::Node, _) => {
+                    this.node()?;
+                    if kind == Kind::Map {
+                        this.null(span.end as usize);
+                    }
+                }
+                _ => {}
+            }
+            Ok(())
+        })?;
+        self.close(index);
+        Ok(())
+    }
+
+    fn pair(&mut self, span: Span) -> Scanned {
+        let key = self.tree.nodes.len();
+        let (mut count, mut end) = (0, span.start as usize);
+        self.each_child(|this, syntax, span| {
+            end = span.end as usize;
+            if syntax == Syntax::Node {
+                this.node()?;
+                count += 1;
+            } else if syntax == Syntax::Colon && count == 0 {
+                this.null(span.start as usize);
+                count += 1;
+            }
+            Ok(())
+        })?;
+        for _ in count..2 {
+            self.null(end.min(self.text.len()));
+        }
+        let key = self.tree.nodes[key].span;
+        if &self.text[key.range()] == "<<" {
+            self.tree.merge_keys.push(key);
+        }
+        Ok(())
+    }
+
+    fn null(&mut self, at: usize) {
+        self.tree.push(Kind::Null, Style::Plain, Span::empty(at));
+    }
+
+    fn open(&mut self, kind: Kind, style: Style, span: Span) -> Scanned<usize> {
+        self.depth += 1;
+        if self.depth > MAX_ENTRY_DEPTH {
+            return Err(too_deep(Span::empty(span.start as usize)));
+        }
+        Ok(self.tree.push(kind, style, span))
+    }
+
+    fn close(&mut self, index: usize) {
+        self.depth -= 1;
+        self.tree.close(index, self.text);
+        if self.tree.nodes[index].style != Style::Flow {
+            self.tree.cover_children(index);
+        }
+    }
+
+    /// A function's scalar is a string. `!!int` and its like hold if the text reads as such.
+    fn tagged_kind(&self, tag: &str, index: usize) -> Kind {
+        match (tag, Kind::of_plain(self.tree.text(index, self.text).unwrap_or_default())) {
+            ("!!null", _) => Kind::Null,
+            ("!!float", Kind::Integer | Kind::Float) => Kind::Float,
+            ("!!int", kind @ Kind::Integer) | ("!!bool", kind @ Kind::Bool) => kind,
+            _ => Kind::String,
+        }
+    }
+}

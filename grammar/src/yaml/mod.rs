@@ -1,0 +1,40 @@
+//! YAML, in four steps: `split` cuts the text into entries, `scan` makes an entry fit for tree-sitter
+//! or says what is wrong with it, `lower` turns tree-sitter's tree into ours, and `aliases` expands them.
+
+mod aliases;
+mod flow;
+mod lower;
+mod scan;
+mod split;
+mod token;
+
+pub(crate) use split::read;
+
+use crate::lines::{key_at, skip};
+use crate::parser::TreeSitter;
+use crate::tree::Tree;
+use crate::{Span, SyntaxError};
+use scan::Scanner;
+
+/// Parses entries of a block map whose keys line up with the first.
+pub(crate) fn parse_entries(text: &str, tree_sitter: &mut TreeSitter) -> Result<Tree, SyntaxError> {
+    parse(text, Some(skip(text, 0, |byte| byte == b' ')), tree_sitter)
+}
+
+/// Parses entries whose keys are at `column`, or else any one value.
+fn parse(text: &str, column: Option<usize>, tree_sitter: &mut TreeSitter) -> Result<Tree, SyntaxError> {
+    if let Some(at) = text.bytes().position(|byte| byte.is_ascii_control() && !b"\t\n\r".contains(&byte)) {
+        let message = format!("YAML does not allow the control character U+{:04X}: remove it", text.as_bytes()[at]);
+        return Err(SyntaxError::invalid(Span::new(at, at + 1), message));
+    }
+    let mut scanner = Scanner::new(text, column);
+    scanner.run(text.len())?;
+    lower::lower(scanner, tree_sitter)
+}
+
+/// Whether a comment, tag, anchor, single quote or unquoted key stands at `at`.
+pub(crate) fn is_only_yaml(text: &str, at: usize) -> bool {
+    let near = &text[..text.floor_char_boundary(at + 256)];
+    near[at..].starts_with(['#', '!', '&', '\''])
+        || near[at..].starts_with(char::is_alphabetic) && key_at(near, at).is_some()
+}

@@ -1,0 +1,240 @@
+//! Cuts block YAML into the entries of its sections by indentation, and joins their trees.
+
+use std::sync::Arc;
+
+use super::scan::{FENCE, MISALIGNED, Scanner};
+use super::{aliases, parse};
+use crate::document::flag;
+use crate::lines::{Line, is_gap, key_at, lines, rest_of_line, skip_blanks, trimmed};
+use crate::parser::{Cache, Piece};
+use crate::tree::Tree;
+use crate::{Format, Kind, Span, Style, SyntaxError};
+
+pub(crate) fn read(text: &str, start: usize, cache: &mut Cache) -> Tree {
+    let body = Body::of(text, start);
+    let mut tree = cache.new_tree();
+    tree.comments = body.comments_before;
+    let mut reader = Reader { text: &text[..body.end], lines: &body.lines, next: 0, cache, tree };
+    if reader.is_map(0..body.lines.len()) {
+        reader.map(None);
+    } else {
+        reader.whole(start);
+    }
+    let mut tree = reader.tree;
+    tree.comments.extend(body.comments_after);
+    if let Some(marker) = body.second_document {
+        tree.nodes[0].flags |= flag::INCOMPLETE;
+        tree.errors.push(SyntaxError::invalid(marker, "a template is one YAML document, but more follows this marker"));
+    }
+    aliases::expand(tree, text)
+}
+
+/// The first document of a text, without its markers.
+#[derive(Default)]
+struct Body {
+    /// Its lines, other than comments. The depth of one indented with a tab is not known, and so the greatest.
+    lines: Vec<Line>,
+    end: usize,
+    comments_before: Vec<Span>,
+    comments_after: Vec<Span>,
+    second_document: Option<Span>,
+}
+
+impl Body {
+    fn of(text: &str, start: usize) -> Self {
+        let mut body = Self { end: text.len(), ..Self::default() };
+        let mut end_marker = None;
+        for mut line in lines(text, start) {
+            let written = &text.as_bytes()[line.start..line.end];
+            if (written.starts_with(b"---") || written.starts_with(b"...")) && is_gap(text, line.start + 3) {
+                if !body.lines.is_empty() && end_marker.is_none() {
+                    (body.end, end_marker) = (line.start, Some(Span::new(line.start, line.start + 3)));
+                }
+                let content = skip_blanks(text, line.start + 3);
+                line = Line { start: content, content, ..line };
+            }
+            match text.as_bytes()[line.content..line.end].first() {
+                None => {}
+                Some(b'%') if body.lines.is_empty() => {}
+                Some(b'#') if body.lines.is_empty() => body.comments_before.push(Span::new(line.content, line.end)),
+                Some(b'#') if end_marker.is_some() => body.comments_after.push(Span::new(line.content, line.end)),
+                Some(b'#') => {}
+                Some(_) if end_marker.is_some() => return Self { second_document: end_marker, ..body },
+                Some(&first) => {
+                    let is_odd = line.has_tab_indent()
+                        || !first.is_ascii() && text[line.content..].starts_with(char::is_whitespace);
+                    body.lines.push(if is_odd { Line { indent: usize::MAX, ..line } } else { line });
+                }
+            }
+        }
+        body
+    }
+}
+
+struct Reader<'r, 'p> {
+    text: &'r str,
+    lines: &'r [Line],
+    /// The first line that has not been read.
+    next: usize,
+    cache: &'r mut Cache<'p>,
+    tree: Tree,
+}
+
+impl Reader<'_, '_> {
+    /// Whether these lines can be nothing but a block map, though the first may be at fault.
+    fn is_map(&self, range: std::ops::Range<usize>) -> bool {
+        let lines = &self.lines[range];
+        let is_key = |line: &Line| key_at(self.text, line.content).is_some();
+        lines.first().is_some_and(|first| {
+            is_key(first)
+                || !self.text[first.content..].starts_with(['[', '{', '"', '\'', '|', '>', '!', '&'])
+                    && lines.iter().any(|line| line.indent <= first.indent && is_key(line))
+        })
+    }
+
+    /// Reads a text that is not a block map.
+    fn whole(&mut self, start: usize) {
+        let Some(first) = self.lines.first() else {
+            self.tree.push(Kind::Null, Style::Plain, Span::empty(start));
+            return;
+        };
+        let text = &self.text[first.start..];
+        let tree = parse(text, None, &mut self.cache.tree_sitter);
+        self.tree.append(
+            &tree.unwrap_or_else(|error| Tree::broken(trimmed(text, 0..text.len()), error)),
+            0,
+            first.start,
+        );
+    }
+
+    /// Reads the root map, or a section whose key is at the column `outer`.
+    fn map(&mut self, outer: Option<usize>) {
+        let map = self.tree.push(Kind::Map, Style::Block, Span::empty(self.lines[self.next].content));
+        let column = self.key_column(outer);
+        let mut previous = None;
+        while self.lines.get(self.next).is_some_and(|line| Some(line.indent) > outer) {
+            let (first, key) = (self.next, self.tree.nodes.len());
+            let end = self.entry_end(first + 1, column);
+            if outer.is_none() && self.lines[first].indent == column && self.section(end, column) {
+                previous = Some(key + 1);
+                continue;
+            }
+            if let Err(error) = self.entry(end, column) {
+                let (line, range) = (self.lines[first], self.offset(first)..self.offset(end));
+                // A stray line amid an entry cuts off the rest of it.
+                let is_stray = line.indent != column || key_at(self.text, line.content).is_none() && end > first + 1;
+                if let Some(previous) = previous.filter(|_| is_stray) {
+                    self.mark_cut_off(previous, outer.is_none());
+                }
+                self.tree.push_broken_entry(self.text, range, map);
+                if error.message != FENCE || self.tree.errors.first().is_none_or(|first| first.message != FENCE) {
+                    self.tree.errors.push(error);
+                }
+                self.next = end;
+            }
+            previous = self.tree.nodes.get(key).map(|node| key + node.size as usize);
+        }
+        self.tree.close(map, self.text);
+        self.tree.cover_children(map);
+    }
+
+    fn mark_cut_off(&mut self, value: usize, is_section: bool) {
+        let last_entry = self.tree.children(value).last().filter(|_| is_section);
+        for index in last_entry.into_iter().chain([value]) {
+            let node = &mut self.tree.nodes[index];
+            node.flags |= flag::INCOMPLETE;
+            if node.kind == Kind::Null {
+                node.kind = Kind::Broken;
+            }
+        }
+    }
+
+    /// The column of the keys of the map that starts here: that of the first, unless several disagree.
+    fn key_column(&self, outer: Option<usize>) -> usize {
+        let first = self.lines[self.next].indent;
+        let inside = self.lines[self.next..].iter().take_while(|line| Some(line.indent) > outer);
+        let mut further_left = inside.filter(|line| line.indent < first && key_at(self.text, line.content).is_some());
+        match (further_left.next(), further_left.next()) {
+            (Some(one), Some(other)) if one.indent == other.indent && !self.may_wrap(one) => one.indent,
+            (Some(one), _) if first == usize::MAX => one.indent,
+            _ => first,
+        }
+    }
+
+    /// Whether `line` may be the rest of a quoted or bracketed value above it.
+    fn may_wrap(&self, line: &Line) -> bool {
+        let first = self.lines[self.next];
+        let mut scanner = Scanner::new(&self.text[first.start..], Some(first.content - first.start));
+        scanner.run(line.start - first.start).is_ok() && first.start + scanner.at > line.content
+    }
+
+    /// The first line from `from` on that starts another entry of the map whose keys are at `column`.
+    fn entry_end(&self, from: usize, column: usize) -> usize {
+        let goes_on = |line: &Line| {
+            line.indent > column
+                || line.indent == column
+                    && self.text[line.content..].starts_with(['-', ':'])
+                    && is_gap(self.text, line.content + 1)
+        };
+        from + self.lines[from..].iter().take_while(|line| goes_on(line)).count()
+    }
+
+    /// Reads the entry that ends before the line `end` as a section, if it is a key above a block map.
+    fn section(&mut self, end: usize, column: usize) -> bool {
+        let first = self.next;
+        if !self.is_map(first + 1..end) || self.lines[first + 1].indent <= column {
+            return false;
+        }
+        let header = self.piece(first + 1);
+        let Ok(tree) = &header.tree else { return false };
+        let is_bare = |value: &crate::document::NodeData| value.kind == Kind::Null && value.span.is_empty();
+        if !matches!(&tree.nodes[..], [_, _, value] if is_bare(value)) || !tree.anchors.is_empty() {
+            return false;
+        }
+        self.tree.append(tree, 1, self.offset(first));
+        self.tree.nodes.pop();
+        self.next += 1;
+        self.map(Some(column));
+        true
+    }
+
+    /// Reads the entry that seems to end before the line `end`.
+    fn entry(&mut self, mut end: usize, column: usize) -> Result<(), SyntaxError> {
+        let line = self.lines[self.next];
+        if line.indent != column && line.indent != usize::MAX && !self.text[line.content..].starts_with("```") {
+            return Err(SyntaxError::invalid(rest_of_line(self.text, line.content), MISALIGNED));
+        }
+        let mut piece = self.piece(end);
+        // A quote or bracket may go on over lines that look like new entries.
+        if piece.tree.is_err()
+            && let Some(joined_end) = self.joined_end(end, column)
+        {
+            (end, piece) = (joined_end, self.piece(joined_end));
+        }
+        self.tree.append(piece.tree.as_ref().map_err(|error| error.shifted(line.start))?, 1, line.start);
+        self.next = end;
+        Ok(())
+    }
+
+    /// Where the entry really ends, if it is sound but runs past the line `end`.
+    fn joined_end(&self, mut end: usize, column: usize) -> Option<usize> {
+        let (start, seeming_end) = (self.offset(self.next), end);
+        let mut scanner = Scanner::new(&self.text[start..], Some(column));
+        loop {
+            scanner.run(self.offset(end) - start).ok()?;
+            let reached = self.lines.partition_point(|line| line.content < start + scanner.at);
+            if reached <= end {
+                return (end > seeming_end).then_some(end);
+            }
+            end = self.entry_end(reached, column);
+        }
+    }
+
+    fn piece(&mut self, end: usize) -> Arc<Piece> {
+        self.cache.piece(Format::Yaml, &self.text[self.offset(self.next)..self.offset(end)])
+    }
+
+    fn offset(&self, line: usize) -> usize {
+        self.lines.get(line).map_or(self.text.len(), |line| line.start)
+    }
+}
