@@ -1,6 +1,8 @@
 //! Maintenance tasks, run as `cargo xtask TASK`. Each task is a module.
 
 mod data;
+mod descriptions;
+mod install;
 mod json;
 mod packages;
 mod shell;
@@ -12,10 +14,13 @@ use clap::Parser;
 enum Task {
     /// Rebuild the snapshot of AWS facts from the pinned packages
     Data,
+    /// Install cfnls with AWS's descriptions embedded
+    Install,
 }
 
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::Data => data::run(),
+        Task::Install => install::run(),
     }
 }

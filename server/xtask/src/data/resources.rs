@@ -8,7 +8,7 @@ use cfnls_schema::{Region, Schema, Types};
 use serde_json::{Value, json};
 
 use super::Section;
-use crate::json::{entries, items, strings};
+use crate::json::{each_object, entries, items, strings, strip_text};
 use crate::packages::Wheel;
 
 const PROVIDERS: &str = "cfnlint/data/schemas/providers/";
@@ -30,6 +30,9 @@ const SAM_TYPES: [(&str, &str); 13] = [
     ("WebSocketApi", "AWS::ApiGatewayV2::Api"),
 ];
 
+/// These refuse a CIDR block whose host bits are set. Other services clear the bits.
+const STRICT_CIDR_TYPES: [&str; 3] = ["AWS::EC2::IPAMPool", "AWS::EC2::PrefixList", "AWS::EC2::TransitGatewayRoute"];
+
 /// The types, and which of them each region has.
 pub fn sections(cfn_lint: &mut Wheel, spec: &Value) -> Result<(Section, Section)> {
     let stateful = cfn_lint.json("cfnlint/data/AdditionalSpecs/StatefulResources.json")?;
@@ -44,8 +47,9 @@ pub fn sections(cfn_lint: &mut Wheel, spec: &Value) -> Result<(Section, Section)
         let spec = specs.get(&Some(deployed)).copied().unwrap_or(&Value::Null);
         let mut records = Vec::new();
         for (file, regions) in files {
-            let mut schema = cfn_lint.json(&format!("cfnlint/data/schemas/resources/{file}.json"))?;
-            strip_descriptions(&mut schema);
+            let mut schema = cfn_lint.json(&format!("cfnlint/data/schemas/resources/{file}.json"))?.clone();
+            strip_text(&mut schema, "description");
+            correct(name, &mut schema);
             let mut attributes = documented_attributes(deployed, spec);
             if exposing_properties.contains(name) {
                 add_properties(Schema::compile(&schema), &mut Vec::new(), &mut attributes);
@@ -75,7 +79,7 @@ fn variants(cfn_lint: &mut Wheel) -> Result<BTreeMap<String, BTreeMap<String, u6
             "sam" => Region::all().map(Region::bit).sum(),
             name => Region::parse(name).with_context(|| format!("add {name} to the list in region.rs"))?.bit(),
         };
-        for (name, file) in entries(&cfn_lint.json(&format!("{PROVIDERS}{provider}.json"))?) {
+        for (name, file) in entries(cfn_lint.json(&format!("{PROVIDERS}{provider}.json"))?) {
             let file = file.as_str().with_context(|| format!("{name} names no schema file"))?;
             *variants.entry(name.into()).or_default().entry(file.into()).or_default() |= regions;
         }
@@ -83,7 +87,7 @@ fn variants(cfn_lint: &mut Wheel) -> Result<BTreeMap<String, BTreeMap<String, u6
     Ok(variants)
 }
 
-fn deployed_type(name: &str) -> &str {
+pub fn deployed_type(name: &str) -> &str {
     let sam_name = name.strip_prefix("AWS::Serverless::");
     SAM_TYPES.iter().find(|(sam, _)| Some(*sam) == sam_name).map_or(name, |(_, deployed)| deployed)
 }
@@ -92,15 +96,21 @@ fn dotted(path: &str) -> String {
     path.replace('/', ".")
 }
 
-/// A property may be called `description` too, but its schema is no string.
-fn strip_descriptions(value: &mut Value) {
-    match value {
-        Value::Object(map) => {
-            map.retain(|key, value| !(key == "description" && value.is_string()));
-            map.values_mut().for_each(strip_descriptions);
-        }
-        Value::Array(list) => list.iter_mut().for_each(strip_descriptions),
-        _ => {}
+/// Loosens a schema that refuses what CloudFormation accepts.
+fn correct(name: &str, schema: &mut Value) {
+    if name == "AWS::CloudFormation::CustomResource" {
+        schema["additionalProperties"] = json!(true);
+        schema["readOnlyProperties"] = json!([]);
+        schema["properties"].as_object_mut().and_then(|properties| properties.shift_remove("Id"));
+    }
+    if !STRICT_CIDR_TYPES.contains(&name) {
+        each_object(schema, &|object| {
+            if let Some(Value::String(format)) = object.get_mut("format")
+                && matches!(format.as_str(), "ipv4-network" | "ipv6-network")
+            {
+                format.push_str("-non-strict");
+            }
+        });
     }
 }
 

@@ -1,5 +1,6 @@
 //! Resource types: their schemas, attributes and other facts.
 
+mod documentation;
 mod path;
 mod record;
 
@@ -9,6 +10,7 @@ use std::{fmt, ptr};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+pub use self::documentation::Descriptions;
 pub use self::path::{PropertyPath, PropertyPaths};
 use self::record::AttributeRecord;
 pub use self::record::{ExtraAttribute, Extras, ResourceRecord};
@@ -27,10 +29,11 @@ pub struct ResourceType(&'static ResourceRecord);
 /// Something that `Fn::GetAtt` can read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Attribute {
-    /// A final `*` stands for any text, as in `Outputs.*`.
+    /// `*` stands for any text, as in `Outputs.*`.
     pub name: &'static str,
     pub schema: Schema,
-    /// False for the plain properties that some older types also answer with. Accept these, but do not suggest them.
+    /// False for paths into lists, and for the plain properties that some older types also answer with. Accept
+    /// these, but do not suggest them.
     pub documented: bool,
 }
 
@@ -122,7 +125,10 @@ impl ResourceType {
 
     /// The attribute of this name, or the one whose `*` covers it.
     pub fn attribute(self, name: &str) -> Option<Attribute> {
-        let covers = |known: &Attribute| known.name.strip_suffix('*').is_some_and(|prefix| name.starts_with(prefix));
+        let covers = |known: &Attribute| {
+            let ends = known.name.split_once('*').zip(known.name.rsplit_once('*'));
+            ends.is_some_and(|((prefix, _), (_, suffix))| name.starts_with(prefix) && name.ends_with(suffix))
+        };
         self.attributes().find(|known| known.name == name).or_else(|| self.attributes().find(covers))
     }
 

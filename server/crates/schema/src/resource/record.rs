@@ -51,7 +51,7 @@ pub struct Extras {
 }
 
 pub struct ExtraAttribute {
-    /// A final `*` stands for any text.
+    /// `*` stands for any text.
     pub name: String,
     /// Used where the type has no property of this name.
     pub schema: Value,
@@ -76,9 +76,9 @@ impl ResourceRecord {
         let ref_value = property(if let [only] = &identifier[..] { only } else { "" }, &STRING);
 
         let mut attributes = BTreeMap::new();
-        // `Fn::GetAtt` cannot reach into a list.
-        let reachable = read_only.iter().filter(|path| path.segments().all(|name| name != "*"));
-        let own = reachable.map(|path| (&*path.to_string().leak(), &Value::Bool(true), true));
+        // AWS documents no attribute that reaches into a list.
+        let outside_lists = |path: &PropertyPath| path.segments().all(|name| name != "*");
+        let own = read_only.iter().map(|path| (&*path.to_string().leak(), &Value::Bool(true), outside_lists(path)));
         let extra = extras.attributes.iter().map(|extra| (extra.name.as_str(), &extra.schema, extra.documented));
         for (name, fallback, documented) in own.chain(extra) {
             let record = || AttributeRecord { name, schema: property(name, fallback), documented };

@@ -176,6 +176,7 @@ impl Schema {
         self.node().pattern.as_ref().map(Pattern)
     }
 
+    /// `ipv4-network` and `ipv6-network` refuse host bits. With `-non-strict` appended they allow them.
     pub fn format(self) -> Option<&'static str> {
         self.node().format
     }

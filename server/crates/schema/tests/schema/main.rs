@@ -1,2 +1,4 @@
+mod facts;
+mod patterns;
 mod resources;
 mod schemas;

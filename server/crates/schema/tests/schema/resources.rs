@@ -1,4 +1,4 @@
-use cfnls_schema::{Region, ResourceType, Types};
+use cfnls_schema::{Additional, Region, ResourceType, Types};
 use serde_json::json;
 
 pub fn find(name: &str) -> ResourceType {
@@ -65,4 +65,12 @@ fn a_registry_schema_compiles() {
     assert!(thing.read_only()[0].covers(&["Endpoint", "*", "Port", "Inner"]));
     assert!(!thing.read_only()[0].covers(&["Endpoint"]));
     assert_eq!(ResourceType::compile(&json!([1])).attributes().len(), 0);
+}
+
+#[test]
+fn schemas_accept_what_cloudformation_does() {
+    let custom = find("Custom::Thing");
+    assert_eq!(custom.schema().additional_properties(), Additional::Allowed);
+    assert!(custom.read_only().is_empty() && custom.schema().own_property("Id").is_none());
+    assert_eq!(find("AWS::EC2::VPC").schema().property("CidrBlock").unwrap().format(), Some("ipv4-network-non-strict"));
 }

@@ -1,12 +1,19 @@
 //! Regular expressions, on PCRE2: it compiles in microseconds whatever the classes and repeat counts, has
 //! look-around, and bounds its backtracking.
 
+mod translate;
+
 use std::fmt;
 use std::sync::{LazyLock, Mutex, OnceLock, PoisonError};
 
 use pcre2::bytes::{Regex, RegexBuilder};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
+
+use self::translate::{Dialect, translate};
+
+/// Bounds a match to a few milliseconds and 2 MiB. Without auto-possession every backtracking step counts.
+const LIMITS: &str = "(*LIMIT_MATCH=100000)(*LIMIT_HEAP=2048)(*NO_AUTO_POSSESS)";
 
 type SharedRegex = &'static OnceLock<Option<Regex>>;
 
@@ -29,7 +36,7 @@ impl PatternSlot {
             let mut by_source = BY_SOURCE.lock().unwrap_or_else(PoisonError::into_inner);
             by_source.entry(self.source).or_insert_with(|| Box::leak(Box::default()))
         });
-        shared.get_or_init(|| compile(self.source, true)).as_ref()
+        shared.get_or_init(|| compile(self.source, Dialect::Python)).as_ref()
     }
 }
 
@@ -60,7 +67,7 @@ pub struct UserPattern(Option<Regex>);
 
 impl UserPattern {
     pub fn new(source: &str) -> Self {
-        Self(compile(&format!(r"\A(?:{source})\z"), false))
+        Self(compile(source, Dialect::Java))
     }
 
     /// `None` if the pattern does not compile or the match takes too many steps.
@@ -69,6 +76,12 @@ impl UserPattern {
     }
 }
 
-fn compile(source: &str, unicode: bool) -> Option<Regex> {
-    RegexBuilder::new().utf(true).ucp(unicode).build(&format!("(*LIMIT_MATCH=200000){source}")).ok()
+fn compile(source: &str, dialect: Dialect) -> Option<Regex> {
+    let pattern = translate(source, dialect)?;
+    let whole = match dialect {
+        // PCRE2's own search would grant the whole limit again at each starting point.
+        Dialect::Python => format!(r"{LIMITS}\A(?s:.*?)(?:{pattern})"),
+        Dialect::Java => format!(r"{LIMITS}\A(?:{pattern})\z"),
+    };
+    RegexBuilder::new().utf(true).ucp(dialect == Dialect::Python).build(&whole).ok()
 }

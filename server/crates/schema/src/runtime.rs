@@ -1,0 +1,30 @@
+//! When Lambda's runtimes lose support.
+
+use serde::{Deserialize, Serialize};
+
+use crate::archive::Section;
+
+static RUNTIMES: Section<Runtime> = Section::new("runtimes");
+
+/// Dates are `YYYY-MM-DD`, so they compare as text, and `None` where AWS has set none.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Runtime {
+    pub name: &'static str,
+    pub deprecated: Option<&'static str>,
+    /// From this day no function can be created.
+    pub create_blocked: Option<&'static str>,
+    /// From this day no function can be updated.
+    pub update_blocked: Option<&'static str>,
+    pub successor: Option<&'static str>,
+}
+
+impl Runtime {
+    pub fn find(name: &str) -> Option<Self> {
+        RUNTIMES.get(name).copied()
+    }
+
+    /// Sorted by name.
+    pub fn all() -> impl Iterator<Item = Self> + Clone {
+        RUNTIMES.names().filter_map(Self::find)
+    }
+}
