@@ -100,6 +100,7 @@ fn dotted(path: &str) -> String {
 fn correct(name: &str, schema: &mut Value) {
     if name == "AWS::CloudFormation::CustomResource" {
         schema["additionalProperties"] = json!(true);
+        schema["patternProperties"] = json!({});
         schema["readOnlyProperties"] = json!([]);
         schema["properties"].as_object_mut().and_then(|properties| properties.shift_remove("Id"));
     }

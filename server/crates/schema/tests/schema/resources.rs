@@ -71,6 +71,6 @@ fn a_registry_schema_compiles() {
 fn schemas_accept_what_cloudformation_does() {
     let custom = find("Custom::Thing");
     assert_eq!(custom.schema().additional_properties(), Additional::Allowed);
-    assert!(custom.read_only().is_empty() && custom.schema().own_property("Id").is_none());
+    assert!(custom.read_only().is_empty() && custom.schema().property("Id").is_none());
     assert_eq!(find("AWS::EC2::VPC").schema().property("CidrBlock").unwrap().format(), Some("ipv4-network-non-strict"));
 }
