@@ -165,6 +165,11 @@ impl Document {
         &self.tree.comments
     }
 
+    /// Each `&anchor`, in order.
+    pub fn anchors(&self) -> impl Iterator<Item = Span> {
+        self.tree.anchors.iter().map(|anchor| anchor.0)
+    }
+
     /// Each `*alias`, in order.
     pub fn aliases(&self) -> &[Span] {
         &self.tree.aliases

@@ -8,7 +8,7 @@ mod document;
 mod function;
 mod json;
 mod limits;
-mod lines;
+pub mod lines;
 mod node;
 mod number;
 mod parser;

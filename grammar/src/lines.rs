@@ -19,20 +19,34 @@ pub(crate) fn skip(text: &str, at: usize, wanted: impl Fn(u8) -> bool) -> usize 
     text.as_bytes()[at..].iter().position(|&byte| !wanted(byte)).map_or(text.len(), |length| at + length)
 }
 
-pub(crate) fn skip_blanks(text: &str, at: usize) -> usize {
+/// The first offset from `at` that holds no space or tab.
+pub fn skip_blanks(text: &str, at: usize) -> usize {
     skip(text, at, |byte| matches!(byte, b' ' | b'\t'))
 }
 
-pub(crate) fn line_start(text: &str, at: usize) -> usize {
+pub fn line_start(text: &str, at: usize) -> usize {
     memchr::memrchr2(b'\n', b'\r', &text.as_bytes()[..at]).map_or(0, |found| found + 1)
 }
 
-pub(crate) fn line_end(text: &str, at: usize) -> usize {
+/// Where the break of the line that holds `at` starts.
+pub fn line_end(text: &str, at: usize) -> usize {
     memchr::memchr2(b'\n', b'\r', &text.as_bytes()[at..]).map_or(text.len(), |length| at + length)
 }
 
+/// The spaces and tabs at the start of the line that holds `at`.
+pub fn indent_at(text: &str, at: usize) -> &str {
+    let start = line_start(text, at);
+    &text[start..skip_blanks(text, start)]
+}
+
+/// The column of `at`, if only spaces and tabs come before it on its line.
+pub fn leading_column(text: &str, at: usize) -> Option<usize> {
+    let before = text[..at].trim_end_matches([' ', '\t']);
+    (before.is_empty() || before.ends_with(['\n', '\r'])).then(|| at - before.len())
+}
+
 /// The start of the line that follows the break at `end`.
-pub(crate) fn after_break(text: &str, end: usize) -> usize {
+pub fn after_break(text: &str, end: usize) -> usize {
     (end + if text.as_bytes()[end..].starts_with(b"\r\n") { 2 } else { 1 }).min(text.len())
 }
 

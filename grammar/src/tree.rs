@@ -15,7 +15,7 @@ pub(crate) struct Tree {
     pub segments: Vec<Segment>,
     pub errors: Vec<SyntaxError>,
     pub comments: Vec<Span>,
-    /// Each `&anchor`, with the index of its node. Empty once aliases are expanded.
+    /// Each `&anchor`, with the index that its node has until aliases are expanded.
     pub anchors: Vec<(Span, usize)>,
     /// Each `*alias`. Until it is expanded, its node is `Broken` and `ALIASED`.
     pub aliases: Vec<Span>,

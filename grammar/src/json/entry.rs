@@ -3,9 +3,9 @@
 use serde::de::IgnoredAny;
 use tree_sitter::TreeCursor;
 
-use super::{indent_at, leading_column, skip_space, string_end, tokens, trailing_comma};
+use super::{skip_space, string_end, tokens, trailing_comma};
 use crate::limits::{MAX_ENTRY_DEPTH, too_deep};
-use crate::lines::{rest_of_line, skip};
+use crate::lines::{indent_at, leading_column, rest_of_line, skip};
 use crate::parser::TreeSitter;
 use crate::tree::Tree;
 use crate::{Format, Kind, Span, Style, SyntaxError};
@@ -119,7 +119,8 @@ fn unpaired(text: &str, at: usize) -> Option<SyntaxError> {
                     return Some(SyntaxError::unclosed(text, suspect.unwrap_or(opener)));
                 }
                 Some(opener) if suspect.is_none() => {
-                    let is_left = leading_column(text, start).is_some_and(|column| column < indent_at(text, opener));
+                    let is_left =
+                        leading_column(text, start).is_some_and(|column| column < indent_at(text, opener).len());
                     suspect = (is_left && text[..opener].contains(['\n', '\r'])).then_some(opener);
                 }
                 Some(_) => {}

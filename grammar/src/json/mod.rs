@@ -6,7 +6,7 @@ mod split;
 pub(crate) use entry::parse_entry;
 pub(crate) use split::read;
 
-use crate::lines::{line_start, skip, skip_blanks};
+use crate::lines::skip;
 use crate::{Span, SyntaxError, SyntaxErrorKind};
 
 fn skip_space(text: &str, at: usize) -> usize {
@@ -35,18 +35,6 @@ fn string_end(bytes: &[u8], start: usize) -> Result<usize, usize> {
             Some(_) => at += 1,
         }
     }
-}
-
-/// The indent of the line that holds `at`.
-fn indent_at(text: &str, at: usize) -> usize {
-    let start = line_start(text, at);
-    skip_blanks(text, start) - start
-}
-
-/// The column of `at`, if only white space comes before it on its line.
-fn leading_column(text: &str, at: usize) -> Option<usize> {
-    let before = text[..at].trim_end_matches([' ', '\t']);
-    before.ends_with(['\n', '\r']).then(|| at - before.len())
 }
 
 fn trailing_comma(at: usize) -> SyntaxError {

@@ -2,10 +2,10 @@
 //!
 //! Brackets tell where an entry ends. When they do not pair up, indentation tells which entry is at fault.
 
-use super::{indent_at, leading_column, skip_space, string_end, tokens, trailing_comma};
+use super::{skip_space, string_end, tokens, trailing_comma};
 use crate::document::flag;
 use crate::limits::MAX_DEPTH;
-use crate::lines::{line_end, lines, rest_of_line, trimmed};
+use crate::lines::{indent_at, leading_column, line_end, lines, rest_of_line, trimmed};
 use crate::parser::Cache;
 use crate::tree::Tree;
 use crate::{Format, Kind, Span, Style, SyntaxError, SyntaxErrorKind};
@@ -181,7 +181,7 @@ impl<'t> Splitter<'t> {
         let (text, end) = (self.text, trimmed(self.text, self.at..end).end as usize);
         let after = skip_space(text, end);
         let next = if text[after..].starts_with(',') { skip_space(text, after + 1) } else { after };
-        indent_at(text, end) >= column
+        indent_at(text, end).len() >= column
             && leading_column(text, next).is_some_and(|next_column| {
                 next_column < column || next_column == column && text[next..].starts_with('"')
             })

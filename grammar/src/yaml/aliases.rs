@@ -8,12 +8,11 @@ use crate::tree::Tree;
 use crate::{Kind, Span, SyntaxError};
 
 pub(super) fn expand(mut tree: Tree, text: &str) -> Tree {
-    let anchors = std::mem::take(&mut tree.anchors);
     if tree.aliases.is_empty() && tree.merge_keys.is_empty() {
         return tree;
     }
     tree.merge_keys.sort_unstable();
-    let anchors = anchors.into_iter().map(|(span, node)| (node, &text[span.range()][1..])).collect();
+    let anchors = tree.anchors.iter().map(|&(span, node)| (node, &text[span.range()][1..])).collect();
     let written = std::mem::take(&mut tree.nodes);
     let first_error = tree.errors.first().map_or(u32::MAX, |error| error.span.start);
     let mut expansion = Expansion { text, written, anchors, named: FxHashMap::default(), first_error, tree, copied: 0 };

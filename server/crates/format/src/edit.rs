@@ -22,3 +22,14 @@ pub struct TextEdit {
     pub span: Span,
     pub text: String,
 }
+
+/// `text` after `edits`, which are sorted and do not overlap.
+pub fn apply(text: &str, edits: &[TextEdit]) -> String {
+    let (mut result, mut done) = (String::with_capacity(text.len()), 0);
+    for edit in edits {
+        result.push_str(&text[done..edit.span.start as usize]);
+        result.push_str(&edit.text);
+        done = edit.span.end as usize;
+    }
+    result + &text[done..]
+}

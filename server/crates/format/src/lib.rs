@@ -3,7 +3,15 @@
 //! It knows syntax, and nothing of schemas or rules.
 
 mod edit;
+mod editor;
+mod layout;
+mod members;
+mod quote;
+mod replace;
+mod source;
 mod value;
+mod writer;
 
-pub use edit::{Edit, TextEdit};
+pub use edit::{Edit, TextEdit, apply};
+pub use editor::text_edits;
 pub use value::Value;

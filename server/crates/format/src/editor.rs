@@ -1,0 +1,85 @@
+//! Turns structural edits into edits of the text.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use cfnls_grammar::{Document, Kind, Node, NodeId, Span};
+
+use crate::layout::Layout;
+use crate::members::{Changes, Insertion};
+use crate::source::has_anchor;
+use crate::writer::Writer;
+use crate::{Edit, TextEdit};
+
+/// The changes to the text that carry out `edits`, sorted and without overlap.
+///
+/// `None` if they cannot be made safely: they overlap, would lose or repeat an anchor, or touch a copy
+/// made for an alias or a part that a syntax error hides.
+pub fn text_edits(document: &Document, edits: &[Edit]) -> Option<Vec<TextEdit>> {
+    let writer = Writer { document, layout: Layout::of(document), allows_blocks: true, copied: Vec::new() };
+    let mut editor = Editor { document, text: document.text(), writer, edits: Vec::new() };
+    let mut changes: BTreeMap<NodeId, Changes> = BTreeMap::new();
+    for edit in edits {
+        match edit {
+            Edit::Text(edit) => editor.edits.push((edit.clone(), Reverse(usize::MAX))),
+            Edit::Replace { node, value } => editor.replace(editor.editable(*node)?, value)?,
+            Edit::InsertEntry { map, before, key, value } => {
+                changes.entry(*map).or_default().insertions.push(Insertion { before: *before, key: Some(key), value });
+            }
+            Edit::InsertItem { list, before, value } => {
+                changes.entry(*list).or_default().insertions.push(Insertion { before: *before, key: None, value });
+            }
+            Edit::Remove { node } => {
+                changes.entry(editor.editable(*node)?.parent()?.id()).or_default().removals.push(*node)
+            }
+        }
+    }
+    for (container, changes) in changes {
+        editor.change_members(editor.editable(container)?, &changes)?;
+    }
+    editor.finish()
+}
+
+pub(crate) struct Editor<'d> {
+    pub document: &'d Document,
+    pub text: &'d str,
+    pub writer: Writer<'d>,
+    /// Each with the depth of its node: where a map and its parent both end, the map's new entry comes first.
+    edits: Vec<(TextEdit, Reverse<usize>)>,
+}
+
+impl<'d> Editor<'d> {
+    fn editable(&self, id: NodeId) -> Option<Node<'d>> {
+        let node = (id.index() < self.document.node_count()).then(|| self.document.node(id))?;
+        (!node.is_aliased() && !node.is_generated() && node.kind() != Kind::Broken).then_some(node)
+    }
+
+    /// Puts `text` in the place of `range`, on behalf of `node`.
+    pub fn put(&mut self, node: Node, range: Range<usize>, text: &str) -> Option<()> {
+        let text = text.replace('\n', &self.writer.layout.line_break);
+        let edit = TextEdit { span: Span::new(range.start, range.end), text };
+        (!has_anchor(self.document, range)).then(|| self.edits.push((edit, Reverse(node.ancestors().count()))))
+    }
+
+    fn finish(mut self) -> Option<Vec<TextEdit>> {
+        if self.writer.copied.iter().any(|range| has_anchor(self.document, range.clone())) {
+            return None;
+        }
+        self.edits.sort_by_key(|(edit, depth)| (edit.span, *depth));
+        let mut joined: Vec<TextEdit> = Vec::new();
+        for (edit, _) in self.edits {
+            self.text.get(edit.span.range())?;
+            match joined.last_mut() {
+                Some(last) if edit.span.start < last.span.end => return None,
+                // Editors disagree on the order of edits that touch.
+                Some(last) if edit.span.start == last.span.end => {
+                    last.span.end = edit.span.end;
+                    last.text.push_str(&edit.text);
+                }
+                _ => joined.push(edit),
+            }
+        }
+        Some(joined)
+    }
+}

@@ -1,0 +1,286 @@
+//! Writes a [`Value`] as block YAML, flow YAML or JSON. Lines end in `\n`, whatever the layout.
+
+use std::ops::Range;
+
+use cfnls_grammar::lines::indent_at;
+use cfnls_grammar::{Document, Format, Function, Kind, Node, Style};
+
+use crate::layout::Layout;
+use crate::source::{
+    column, final_header, holder, is_bare_pair, is_block_scalar, is_in_flow, keeps_blank_lines, last_line_end,
+};
+use crate::{Value, quote};
+
+/// The longest list of arguments that stays on the line of its tag.
+const INLINE_WIDTH: usize = 60;
+
+/// The key or dash that a block value follows.
+#[derive(Clone, Copy)]
+pub(crate) struct Slot {
+    pub column: usize,
+    /// Whether it is a dash, on whose line a list or map may start.
+    pub is_item: bool,
+}
+
+/// A value in block YAML.
+#[derive(Default)]
+pub(crate) struct Block {
+    /// What stands on the line of the key or dash. A comment may follow it.
+    pub head: String,
+    /// The lines below, each after its line break.
+    pub body: String,
+}
+
+impl Block {
+    fn inline(head: String) -> Self {
+        Self { head, body: String::new() }
+    }
+
+    /// The text that follows the colon or dash.
+    pub fn after(&self, slot: Slot) -> String {
+        match (self.head.as_str(), self.body.as_str()) {
+            ("", "") => String::new(),
+            ("", body) if slot.is_item => format!(" {}", body.trim_start()),
+            ("", body) => body.to_owned(),
+            (head, body) => format!(" {head}{body}"),
+        }
+    }
+}
+
+pub(crate) struct Writer<'d> {
+    pub document: &'d Document,
+    pub layout: Layout,
+    /// Whether the text that follows lets a value end in a `|` or `>` scalar.
+    pub allows_blocks: bool,
+    /// The parts of the text that have been copied, with their comments.
+    pub copied: Vec<Range<usize>>,
+}
+
+impl Writer<'_> {
+    /// An entry, or without `key` an item, that starts at `column`.
+    pub fn block_member(&mut self, key: Option<&str>, value: &Value, column: usize) -> String {
+        let slot = Slot { column, is_item: key.is_none() };
+        let start = key.map_or("-".to_owned(), |key| self.string(key, Style::Plain, false) + ":");
+        start + &self.block(value, slot).after(slot)
+    }
+
+    pub fn block(&mut self, value: &Value, slot: Slot) -> Block {
+        match value {
+            Value::Null => Block::default(),
+            Value::Text(text) if text.contains('\n') => self.literal(text, slot),
+            Value::Text(text) => Block::inline(self.string(text, Style::Plain, false)),
+            Value::List(_) | Value::Map(_) if !members(value).is_empty() => {
+                let column = self.inner_column(slot, matches!(value, Value::List(_)));
+                let line = |(key, value)| format!("\n{:column$}{}", "", self.block_member(key, value, column));
+                Block { head: String::new(), body: members(value).into_iter().map(line).collect() }
+            }
+            Value::Call(function, argument) if self.is_short(*function, argument) => {
+                let inline = self.is_flat(argument).then(|| self.flow(argument, None));
+                let argument = match inline.filter(|inline| inline.len() <= INLINE_WIDTH) {
+                    Some(inline) => Block::inline(inline),
+                    None => self.block(argument, slot),
+                };
+                tagged(&format!("!{}", function.name()), argument)
+            }
+            Value::Call(function, argument) => self.block(&long_form(*function, argument), slot),
+            Value::Written(id) => self.written_block(self.document.node(*id), slot),
+            _ => Block::inline(self.flow(value, None)),
+        }
+    }
+
+    /// `text` as a `|` block, if it can be one.
+    pub fn literal(&self, text: &str, slot: Slot) -> Block {
+        if !self.allows_blocks || !quote::fits_block(text) {
+            return Block::inline(quote::double(text));
+        }
+        let column = self.inner_column(slot, false);
+        let line = |line: &str| format!("\n{:1$}{line}", "", if line.is_empty() { 0 } else { column });
+        Block { head: if text.ends_with('\n') { "|" } else { "|-" }.to_owned(), body: text.lines().map(line).collect() }
+    }
+
+    fn written_block(&mut self, node: Node, slot: Slot) -> Block {
+        let start = node.span().start as usize;
+        match node.style() {
+            Style::Tag if node.is_map() => match node.entries().next() {
+                Some(call) => tagged(call.key.source(), self.written_block(call.value, slot)),
+                None => Block::default(),
+            },
+            _ if keeps_blank_lines(node) || final_header(node).is_some() && !self.allows_blocks => {
+                self.block(&unwritten(node), slot)
+            }
+            Style::Block => {
+                let inner = self.inner_column(slot, node.is_list());
+                let lines = self.copy(start..last_line_end(node), column(node), &" ".repeat(inner));
+                Block { head: String::new(), body: format!("\n{:inner$}{lines}", "") }
+            }
+            Style::Literal | Style::Folded => {
+                // The text keeps its distance from its key or dash, which the header may state.
+                let old = holder(node).map_or(0, column);
+                let mut head = self.copy(start..last_line_end(node), old, &" ".repeat(slot.column));
+                let body = head.split_off(head.find('\n').unwrap_or(head.len()));
+                Block { head, body }
+            }
+            _ if is_bare_pair(node) => self.block(&unwritten(node), slot),
+            _ if node.span().is_empty() && node.kind() == Kind::Null => Block::default(),
+            _ => Block::inline(self.written_inline(node, &" ".repeat(slot.column), false)),
+        }
+    }
+
+    /// An entry, or without `key` an item, in flow YAML or JSON.
+    pub fn flow_member(&mut self, key: Option<&str>, value: &Value, indent: Option<&str>) -> String {
+        key.map(|key| self.string(key, Style::Plain, true) + ": ").unwrap_or_default() + &self.flow(value, indent)
+    }
+
+    /// `value` in flow YAML or JSON. Given the `indent` of the line on which it starts, it may take several.
+    pub fn flow(&mut self, value: &Value, indent: Option<&str>) -> String {
+        match value {
+            Value::Null => "null".to_owned(),
+            Value::Bool(value) => value.to_string(),
+            Value::Integer(value) => value.to_string(),
+            Value::Text(text) => self.string(text, Style::Plain, true),
+            Value::List(_) | Value::Map(_) => {
+                let (open, close) = if matches!(value, Value::List(_)) { ('[', ']') } else { ('{', '}') };
+                let inner = indent.map(|indent| indent.to_owned() + &self.layout.indent);
+                let member = |(key, value)| self.flow_member(key, value, inner.as_deref());
+                let members: Vec<_> = members(value).into_iter().map(member).collect();
+                match indent.zip(inner).filter(|_| !members.is_empty()) {
+                    Some((indent, inner)) => {
+                        format!("{open}\n{inner}{}\n{indent}{close}", members.join(&format!(",\n{inner}")))
+                    }
+                    None => format!("{open}{}{close}", members.join(", ")),
+                }
+            }
+            Value::Call(function, argument) => {
+                let indent = indent.filter(|_| !self.is_flat(argument) && !matches!(**argument, Value::Text(_)));
+                if self.is_short(*function, argument) {
+                    format!("!{} {}", function.name(), self.flow(argument, indent))
+                } else {
+                    self.flow(&long_form(*function, argument), indent)
+                }
+            }
+            Value::Written(id) => self.written_flow(self.document.node(*id), indent),
+        }
+    }
+
+    fn written_flow(&mut self, node: Node, indent: Option<&str>) -> String {
+        match (node.style(), node.entries().next()) {
+            (Style::Tag, Some(call)) => format!("{} {}", call.key.source(), self.written_flow(call.value, indent)),
+            (Style::Block, _) => self.flow(&unwritten(node), indent),
+            _ if is_bare_pair(node) => self.flow(&unwritten(node), indent),
+            _ if node.kind() == Kind::Null => "null".to_owned(),
+            _ => self.written_inline(node, indent.unwrap_or_default(), true),
+        }
+    }
+
+    /// A scalar, or a list or map in brackets, as it is spelt if that reads the same in its new place.
+    fn written_inline(&mut self, node: Node, indent: &str, in_flow: bool) -> String {
+        let (span, is_plain) = (node.span().range(), node.style() == Style::Plain);
+        if let Some(text) = node.as_str() {
+            let reads_otherwise =
+                is_plain && (Kind::of_plain(text) != Kind::String || !quote::fits_plain(text, in_flow));
+            if reads_otherwise || is_block_scalar(node) || node.style() == Style::Tag {
+                return self.string(text, Style::Plain, in_flow);
+            }
+            if is_plain {
+                return text.to_owned();
+            }
+        }
+        let old = match holder(node).filter(|_| !is_in_flow(node)) {
+            Some(holder) => column(holder),
+            None => indent_at(self.document.text(), span.start).len(),
+        };
+        self.copy(span, old, indent)
+    }
+
+    /// Copies text, with `indent` in the place of the first `old` blanks of each further line.
+    fn copy(&mut self, range: Range<usize>, old: usize, indent: &str) -> String {
+        let text = self.document.text()[range.clone()].replace("\r\n", "\n");
+        self.copied.push(range);
+        let moved = text.split(['\n', '\r']).enumerate().map(|(number, line)| {
+            let blanks = line.len() - line.trim_start_matches([' ', '\t']).len();
+            match &line[blanks.min(old)..] {
+                _ if number == 0 => line.to_owned(),
+                "" => "\n".to_owned(),
+                rest => format!("\n{indent}{rest}"),
+            }
+        });
+        moved.collect()
+    }
+
+    /// `text` on one line, in `style` if that can hold it.
+    pub fn string(&self, text: &str, style: Style, in_flow: bool) -> String {
+        match self.layout.format {
+            Format::Json => quote::double(text),
+            Format::Yaml => quote::yaml(text, style, self.layout.quotes, in_flow),
+        }
+    }
+
+    fn inner_column(&self, slot: Slot, is_list: bool) -> usize {
+        match slot.is_item {
+            true => slot.column + "- ".len(),
+            false if is_list && self.layout.flush_lists => slot.column,
+            false => slot.column + self.layout.indent.len(),
+        }
+    }
+
+    /// Whether `value` can follow a tag: a node takes only one, and a scalar under one is a string.
+    pub fn can_follow_tag(&self, value: &Value) -> bool {
+        match value {
+            Value::Call(..) | Value::Bool(_) | Value::Integer(_) => false,
+            Value::Written(id) => {
+                let node = self.document.node(*id);
+                node.style() != Style::Tag && matches!(node.kind(), Kind::String | Kind::List | Kind::Map)
+            }
+            _ => true,
+        }
+    }
+
+    fn is_short(&self, function: Function, argument: &Value) -> bool {
+        self.layout.format == Format::Yaml
+            && self.layout.short_functions
+            && !matches!(function, Function::Length | Function::ToJsonString | Function::Transform)
+            && self.can_follow_tag(argument)
+    }
+
+    /// Whether `value` is a list of scalars and references, each on one line.
+    fn is_flat(&self, value: &Value) -> bool {
+        let is_simple = |item: &Value| match item {
+            Value::Null | Value::List(_) | Value::Map(_) => false,
+            Value::Text(text) => !text.contains('\n'),
+            Value::Call(_, argument) => matches!(**argument, Value::Text(_)),
+            Value::Written(id) => {
+                let node = self.document.node(*id);
+                node.call().map_or(node, |call| call.1).is_scalar() && !node.source().contains(['\n', '\r'])
+            }
+            Value::Bool(_) | Value::Integer(_) => true,
+        };
+        matches!(value, Value::List(items) if items.iter().all(is_simple))
+    }
+}
+
+/// A map's entries, or a list's items without keys.
+fn members(value: &Value) -> Vec<(Option<&str>, &Value)> {
+    match value {
+        Value::List(items) => items.iter().map(|item| (None, item)).collect(),
+        Value::Map(entries) => entries.iter().map(|(key, value)| (Some(key.as_str()), value)).collect(),
+        _ => Vec::new(),
+    }
+}
+
+/// A string, or the top level of a list or map, to be spelt anew.
+fn unwritten(node: Node) -> Value {
+    match node.kind() {
+        Kind::List => Value::List(node.items().map(Value::from).collect()),
+        Kind::Map => Value::map(node.entries().map(|entry| (entry.name(), entry.value.into()))),
+        _ => node.text().unwrap_or_default().into(),
+    }
+}
+
+fn long_form(function: Function, argument: &Value) -> Value {
+    Value::map([(function.key(), argument.clone())])
+}
+
+fn tagged(tag: &str, argument: Block) -> Block {
+    let gap = if argument.head.is_empty() { "" } else { " " };
+    Block { head: format!("{tag}{gap}{}", argument.head), ..argument }
+}
