@@ -8,14 +8,14 @@ pub const MAX_SIZE: usize = 16 << 20;
 /// The most lists and maps around any node, so that a recursive walk of a document is safe.
 pub const MAX_DEPTH: usize = 100;
 
-/// The most nodes that all aliases together may add.
+/// The most nodes that all anchors and aliases together may copy.
 pub const MAX_ALIASED_NODES: usize = 500_000;
 
 /// The most lines of keys and dashes in one YAML entry: tree-sitter-yaml counts rows in 16 bits.
 pub const MAX_ENTRY_LINES: usize = 32_000;
 
-/// An entry is read without knowing its place, which may be inside the root and a section.
-pub(crate) const MAX_ENTRY_DEPTH: usize = MAX_DEPTH - 2;
+/// An entry is read as a map of its own, without knowing whether that is a section inside the root.
+pub(crate) const MAX_ENTRY_DEPTH: usize = MAX_DEPTH - 1;
 
 pub(crate) fn exceeded(span: Span, message: String) -> SyntaxError {
     SyntaxError { kind: SyntaxErrorKind::Limit, span, message }

@@ -5,7 +5,7 @@ use tree_sitter::TreeCursor;
 
 use super::{skip_space, string_end, tokens, trailing_comma};
 use crate::limits::{MAX_ENTRY_DEPTH, too_deep};
-use crate::lines::{indent_at, leading_column, rest_of_line, skip};
+use crate::lines::{indent_at, leading_column, line_end, rest_of_line, skip};
 use crate::parser::TreeSitter;
 use crate::tree::Tree;
 use crate::{Format, Kind, Span, Style, SyntaxError};
@@ -102,6 +102,9 @@ fn explain(text: &str, copy: &[u8], error: &serde_json::Error) -> SyntaxError {
 fn unpaired(text: &str, at: usize) -> Option<SyntaxError> {
     // `suspect` is the first bracket whose partner, by indentation, belongs to another.
     let (mut open, mut suspect) = (Vec::new(), None);
+    let first_line_end = line_end(text, 0);
+    let is_left =
+        |closer, opener| leading_column(text, closer).is_some_and(|column| column < indent_at(text, opener).len());
     for (token, span) in tokens(text, 0) {
         let start = span.start as usize;
         match token {
@@ -116,12 +119,16 @@ fn unpaired(text: &str, at: usize) -> Option<SyntaxError> {
                 }
                 None => return None,
                 Some(opener) if (text.as_bytes()[opener] == b'{') != (token == b'}') => {
-                    return Some(SyntaxError::unclosed(text, suspect.unwrap_or(opener)));
+                    let is_unclosed =
+                        suspect.is_some() || is_left(start, opener) || !text[opener..start].contains(['\n', '\r']);
+                    let message = "this bracket does not match the one that is open";
+                    return Some(match is_unclosed {
+                        true => SyntaxError::unclosed(text, suspect.unwrap_or(opener)),
+                        false => SyntaxError::invalid(span, message),
+                    });
                 }
                 Some(opener) if suspect.is_none() => {
-                    let is_left =
-                        leading_column(text, start).is_some_and(|column| column < indent_at(text, opener).len());
-                    suspect = (is_left && text[..opener].contains(['\n', '\r'])).then_some(opener);
+                    suspect = (is_left(start, opener) && opener > first_line_end).then_some(opener);
                 }
                 Some(_) => {}
             },

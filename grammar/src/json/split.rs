@@ -2,10 +2,12 @@
 //!
 //! Brackets tell where an entry ends. When they do not pair up, indentation tells which entry is at fault.
 
+use std::cmp::Ordering;
+
 use super::{skip_space, string_end, tokens, trailing_comma};
 use crate::document::flag;
 use crate::limits::MAX_DEPTH;
-use crate::lines::{indent_at, leading_column, line_end, lines, rest_of_line, trimmed};
+use crate::lines::{indent_at, key_at, leading_column, line_end, lines, rest_of_line, trimmed};
 use crate::parser::Cache;
 use crate::tree::Tree;
 use crate::{Format, Kind, Span, Style, SyntaxError, SyntaxErrorKind};
@@ -15,27 +17,31 @@ pub(crate) fn read(text: &str, start: usize, cache: &mut Cache) -> Tree {
     let at = skip_space(text, start);
     let parts = Splitter::split(text, at, false).or_else(|| Splitter::split(text, at, true)).unwrap_or_default();
     let (mut tree, mut open) = (cache.new_tree(), Vec::new());
+    // Until an entry is sound again, what else is wrong may follow from the last error.
+    let mut is_recovering = false;
     for part in parts {
         let map = open.last().copied().unwrap_or_default();
         match part {
             Part::Open(at) => open.push(tree.push(Kind::Map, Style::Flow, Span::empty(at))),
             Part::Key(span) => _ = tree.push_scalar(text, span),
             Part::Entry(span) => match &cache.piece(Format::Json, &text[span.range()]).tree {
-                Ok(entry) => tree.append(entry, 1, span.range().start),
+                Ok(entry) => {
+                    tree.append(entry, 1, span.range().start);
+                    is_recovering = false;
+                }
                 Err(error) => {
-                    tree.errors.push(error.shifted(span.range().start));
+                    let is_news = !is_recovering || key_at(&text[..span.range().end], span.range().start).is_some();
+                    tree.errors.extend(is_news.then(|| error.shifted(span.range().start)));
                     tree.push_broken_entry(text, span.range(), map);
+                    is_recovering = true;
                 }
             },
+            Part::Error(error) if error.kind == SyntaxErrorKind::TrailingComma => tree.errors.push(error),
             Part::Error(error) => {
-                // What is wrong between entries may follow from the error before it.
-                let is_first = tree.errors.last().is_none_or(|last| last.kind == SyntaxErrorKind::TrailingComma);
-                if error.kind != SyntaxErrorKind::TrailingComma {
-                    tree.nodes[map].flags |= flag::INCOMPLETE;
-                }
-                if is_first || error.kind == SyntaxErrorKind::TrailingComma {
-                    tree.errors.push(error);
-                }
+                let is_first = tree.errors.iter().rev().all(|error| error.kind == SyntaxErrorKind::TrailingComma);
+                tree.nodes[map].flags |= flag::INCOMPLETE;
+                tree.errors.extend(is_first.then_some(error));
+                is_recovering = true;
             }
             Part::Close(end) => {
                 tree.nodes[map].span.end = end as u32;
@@ -88,20 +94,24 @@ impl<'t> Splitter<'t> {
             let (end, start) = (self.at, skip_space(text, self.at));
             let column = leading_column(text, start).filter(|_| self.heeds_indent);
             let byte = text.as_bytes().get(start);
-            let has_left = column.is_some() && (column < outer || column == outer && byte != Some(&b'}') && !is_first);
+            let has_left = match byte {
+                Some(b'}') => column.is_some() && column < outer,
+                Some(b'"') => column.is_some() && column <= outer && !is_first,
+                _ => false,
+            };
             match byte {
                 _ if byte.is_none() || has_left && self.is_indented(open, outer) => {
                     self.fail(SyntaxError::unclosed(text, open));
                     self.at = comma.unwrap_or(end);
                     break;
                 }
-                Some(b'}') => {
+                Some(b'}') if !self.goes_on_after(start, outer) => {
                     self.parts.extend(comma.map(|comma| Part::Error(trailing_comma(comma))));
                     self.at = start + 1;
                     break;
                 }
                 Some(b',') if comma.is_none() && !is_first => (comma, self.at) = (Some(start), start + 1),
-                Some(b',' | b']') => {
+                Some(b',' | b']' | b'}') => {
                     let message = format!("this `{}` is one too many: remove it", &text[start..=start]);
                     self.fail(SyntaxError::invalid(Span::new(start, start + 1), message));
                     self.at = start + 1;
@@ -119,6 +129,18 @@ impl<'t> Splitter<'t> {
             }
         }
         self.parts.push(Part::Close(self.at));
+    }
+
+    /// Whether entries of the section whose key is at `outer` follow the `}` at `at`.
+    fn goes_on_after(&self, at: usize, outer: Option<usize>) -> bool {
+        let next = self.after_comma(at + 1);
+        outer.is_some() && self.text[next..].starts_with('"') && leading_column(self.text, next) > outer
+    }
+
+    /// The next token from `at` on, past one comma.
+    fn after_comma(&self, at: usize) -> usize {
+        let next = skip_space(self.text, at);
+        if self.text[next..].starts_with(',') { skip_space(self.text, next + 1) } else { next }
     }
 
     /// Whether the first entry of the object at `open` stands right of the column `outer`.
@@ -179,8 +201,7 @@ impl<'t> Splitter<'t> {
     /// Whether the indentation agrees that an entry whose key is at `column` ends at `end`.
     fn fits(&self, end: usize, column: usize) -> bool {
         let (text, end) = (self.text, trimmed(self.text, self.at..end).end as usize);
-        let after = skip_space(text, end);
-        let next = if text[after..].starts_with(',') { skip_space(text, after + 1) } else { after };
+        let next = self.after_comma(end);
         indent_at(text, end).len() >= column
             && leading_column(text, next).is_some_and(|next_column| {
                 next_column < column || next_column == column && text[next..].starts_with('"')
@@ -189,9 +210,21 @@ impl<'t> Splitter<'t> {
 
     fn end_by_indent(&self, column: usize) -> usize {
         let (text, mut end) = (self.text, line_end(self.text, self.at));
-        for line in lines(text, end) {
-            let indent = line.content - line.start;
-            if indent < column || indent == column && !text[line.content..].starts_with(['{', '[', '}', ']']) {
+        let mut below = lines(text, end).peekable();
+        while let Some(line) = below.next() {
+            let (indent, content) = (line.content - line.start, &text[line.content..]);
+            // A line far to the left amid the entry has only lost its indent.
+            let is_amid = below.peek().is_some_and(|next| {
+                let next_indent = next.content - next.start;
+                next_indent > column || next_indent == column && text[next.content..].starts_with(['}', ']'])
+            });
+            let is_key = || key_at(text, line.content).is_some() && content.starts_with('"');
+            let ends = match indent.cmp(&column) {
+                Ordering::Less => !is_amid || indent > 0 && is_key(),
+                Ordering::Equal => content.starts_with('"'),
+                Ordering::Greater => false,
+            };
+            if ends {
                 break;
             }
             end = line.end;

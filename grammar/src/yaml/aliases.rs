@@ -54,7 +54,9 @@ impl Expansion<'_> {
             self.tree.nodes.push(NodeData { flags: 0, ..node });
             self.tree.errors.extend(error);
         }
-        if let Some(name) = anchor {
+        if let Some(name) = anchor
+            && self.may_copy(self.tree.nodes.len() - place, node.span)
+        {
             let copies =
                 self.tree.nodes[place..].iter().map(|node| NodeData { flags: node.flags | flag::ALIASED, ..*node });
             self.named.insert(name, Some((copies.collect(), self.height(place))));
@@ -69,22 +71,28 @@ impl Expansion<'_> {
             let message = format!("no anchor `&{name}` comes before this alias: add one, or quote the value");
             return Err((span.start < self.first_error).then(|| SyntaxError::invalid(span, message)));
         };
-        let Some((nodes, height)) = anchored else {
-            return Err(Some(SyntaxError::invalid(span, format!("`*{name}` stands inside the value that it names"))));
-        };
         if self.copied > MAX_ALIASED_NODES {
             return Err(None);
         }
-        self.copied += nodes.len();
-        if self.copied > MAX_ALIASED_NODES {
-            let message = format!("aliases repeat too much here: the limit is {MAX_ALIASED_NODES} values");
-            return Err(Some(exceeded(span, message)));
-        }
+        let Some((nodes, height)) = anchored else {
+            return Err(Some(SyntaxError::invalid(span, format!("`*{name}` stands inside the value that it names"))));
+        };
         if depth + height > MAX_DEPTH {
             return Err(Some(too_deep(span)));
         }
-        self.tree.nodes.extend(nodes);
-        Ok(())
+        let nodes = nodes.clone();
+        self.may_copy(nodes.len(), span).then(|| self.tree.nodes.extend(nodes)).ok_or(None)
+    }
+
+    /// Counts copies against the limit, and reports the first that passes it.
+    fn may_copy(&mut self, count: usize, span: Span) -> bool {
+        let was_within = self.copied <= MAX_ALIASED_NODES;
+        self.copied += count;
+        if was_within && self.copied > MAX_ALIASED_NODES {
+            let message = format!("aliases repeat too much here: the limit is {MAX_ALIASED_NODES} values");
+            self.tree.errors.push(exceeded(span, message));
+        }
+        self.copied <= MAX_ALIASED_NODES
     }
 
     fn height(&self, index: usize) -> usize {

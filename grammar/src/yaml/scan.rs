@@ -14,7 +14,6 @@ use crate::{Kind, Span, SyntaxError};
 pub(super) type Scanned<T = ()> = Result<T, SyntaxError>;
 
 pub(super) const MISALIGNED: &str = "wrong indentation: this line does not line up with the entries around it";
-pub(super) const FENCE: &str = "a Markdown code fence (```) is not YAML: remove the fences around the template";
 
 /// An open block list or map.
 #[derive(Clone, Copy)]
@@ -72,7 +71,9 @@ impl<'t> Scanner<'t> {
                 let message = format!("this line is indented with {name} (U+{:04X}): use plain spaces", first as u32);
                 Err(SyntaxError::invalid(Span::new(self.at, self.at + first.len_utf8()), message))
             }
-            _ if self.text[self.at..].starts_with("```") => self.fail(self.at, FENCE),
+            _ if self.text[self.at..].starts_with("```") => {
+                self.fail(self.at, "a Markdown code fence (```) is not YAML: remove the fences around the template")
+            }
             _ => Ok(()),
         }
     }
@@ -89,7 +90,7 @@ impl<'t> Scanner<'t> {
                             .fail(start, "a list cannot start on the line of its key: move `-` to the next line");
                     }
                     (Some(_), _) => return self.fail(start, "a value that starts with `?` or `:` needs quotes"),
-                    _ if self.peek() == Some(b':') && (self.is_nested(column) || !self.text.contains("? ")) => {
+                    _ if self.peek() == Some(b':') && (self.is_nested(column) || !self.mask.contains(&b'?')) => {
                         return self.fail(start, "a key is missing before this `:`");
                     }
                     _ => self.enter(start, column, kind)?,

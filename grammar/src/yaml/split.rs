@@ -1,10 +1,11 @@
 //! Cuts block YAML into the entries of its sections by indentation, and joins their trees.
 
+use std::ops::Range;
 use std::sync::Arc;
 
-use super::scan::{FENCE, MISALIGNED, Scanner};
+use super::scan::{MISALIGNED, Scanner};
 use super::{aliases, parse};
-use crate::document::flag;
+use crate::document::{NodeData, flag};
 use crate::lines::{Line, is_gap, key_at, lines, rest_of_line, skip_blanks, trimmed};
 use crate::parser::{Cache, Piece};
 use crate::tree::Tree;
@@ -71,6 +72,15 @@ impl Body {
     }
 }
 
+/// What is known of the entry above.
+#[derive(Clone, Copy)]
+struct Previous {
+    value: Option<usize>,
+    /// The indent of its second line.
+    inner: Option<usize>,
+    is_broken: bool,
+}
+
 struct Reader<'r, 'p> {
     text: &'r str,
     lines: &'r [Line],
@@ -82,7 +92,7 @@ struct Reader<'r, 'p> {
 
 impl Reader<'_, '_> {
     /// Whether these lines can be nothing but a block map, though the first may be at fault.
-    fn is_map(&self, range: std::ops::Range<usize>) -> bool {
+    fn is_map(&self, range: Range<usize>) -> bool {
         let lines = &self.lines[range];
         let is_key = |line: &Line| key_at(self.text, line.content).is_some();
         lines.first().is_some_and(|first| {
@@ -111,31 +121,53 @@ impl Reader<'_, '_> {
     fn map(&mut self, outer: Option<usize>) {
         let map = self.tree.push(Kind::Map, Style::Block, Span::empty(self.lines[self.next].content));
         let column = self.key_column(outer);
-        let mut previous = None;
+        let mut previous: Option<Previous> = None;
+        let mut has_stray_line = false;
         while self.lines.get(self.next).is_some_and(|line| Some(line.indent) > outer) {
             let (first, key) = (self.next, self.tree.nodes.len());
-            let end = self.entry_end(first + 1, column);
-            if outer.is_none() && self.lines[first].indent == column && self.section(end, column) {
-                previous = Some(key + 1);
-                continue;
-            }
-            if let Err(error) = self.entry(end, column) {
-                let (line, range) = (self.lines[first], self.offset(first)..self.offset(end));
-                // A stray line amid an entry cuts off the rest of it.
-                let is_stray = line.indent != column || key_at(self.text, line.content).is_none() && end > first + 1;
-                if let Some(previous) = previous.filter(|_| is_stray) {
-                    self.mark_cut_off(previous, outer.is_none());
+            let (line, end) = (self.lines[first], self.entry_end(first + 1, column));
+            let inner = self.lines[first + 1..end].first().map(|line| line.indent);
+            let is_like_previous = previous.is_none_or(|previous| previous.inner == inner);
+            let splits_previous = outer.is_none() && previous.is_some_and(|previous| self.splits(previous, end));
+            let result = if splits_previous && key_at(self.text, line.content).is_some() {
+                Err(SyntaxError::invalid(rest_of_line(self.text, line.content), MISALIGNED))
+            } else if outer.is_none() && line.indent == column && self.section(end, column) {
+                Ok(())
+            } else {
+                self.entry(end, column)
+            };
+            let is_broken = result.is_err();
+            if let Err(error) = result {
+                // A stray line amid an entry cuts off the rest of it. Further ones tend to have the same cause.
+                let is_stray = splits_previous || line.indent != column || key_at(self.text, line.content).is_none();
+                if let Some(value) = previous.and_then(|previous| previous.value)
+                    && is_stray
+                    && (line.indent != column || inner.is_some())
+                    && (outer.is_none() || !is_like_previous)
+                {
+                    self.mark_cut_off(value, outer.is_none());
                 }
-                self.tree.push_broken_entry(self.text, range, map);
-                if error.message != FENCE || self.tree.errors.first().is_none_or(|first| first.message != FENCE) {
+                self.tree.push_broken_entry(self.text, self.offset(first)..self.offset(end), map);
+                let follows = is_stray && (has_stray_line || previous.is_some_and(|previous| previous.is_broken));
+                if !follows {
                     self.tree.errors.push(error);
                 }
+                has_stray_line |= line.indent != column || self.text[line.content..].starts_with("```");
                 self.next = end;
             }
-            previous = self.tree.nodes.get(key).map(|node| key + node.size as usize);
+            let value = self.tree.nodes.get(key).map(|node| key + node.size as usize);
+            previous = Some(Previous { value, inner, is_broken });
         }
         self.tree.close(map, self.text);
         self.tree.cover_children(map);
+    }
+
+    /// Whether the next line has lost its indent: below it, the entries of the section above go on.
+    fn splits(&self, previous: Previous, end: usize) -> bool {
+        let below = &self.lines[self.next + 1..end];
+        let is_entry = |line: &Line| Some(line.indent) == previous.inner && key_at(self.text, line.content).is_some();
+        below.first().is_some_and(|first| first.indent != usize::MAX && Some(first.indent) > previous.inner)
+            && below.iter().find(|line| is_entry(line)).is_some_and(|line| !self.may_wrap(line))
     }
 
     fn mark_cut_off(&mut self, value: usize, is_section: bool) {
@@ -187,7 +219,7 @@ impl Reader<'_, '_> {
         }
         let header = self.piece(first + 1);
         let Ok(tree) = &header.tree else { return false };
-        let is_bare = |value: &crate::document::NodeData| value.kind == Kind::Null && value.span.is_empty();
+        let is_bare = |value: &NodeData| value.kind == Kind::Null && value.span.is_empty();
         if !matches!(&tree.nodes[..], [_, _, value] if is_bare(value)) || !tree.anchors.is_empty() {
             return false;
         }

@@ -1,0 +1,107 @@
+use cfnls_grammar::{Document, Format, Parser, SyntaxErrorKind};
+use proptest::prelude::*;
+use proptest::sample::{Index, select};
+use proptest::test_runner::{Config, RngSeed};
+
+const YAML: &str = "\
+Description: >
+  Folded
+  text
+Parameters: # all optional
+  Name: {Type: String, Default: 'it''s'}
+
+Conditions:
+  Named: !Not [!Equals [!Ref Name, \"\"]]
+Resources:
+  Queue:
+    Type: AWS::SQS::Queue
+    Properties: &shared
+      Tags:
+      - Key: é
+        Value: \"wrapped
+  at the left\"
+  # The second.
+  Topic:
+    Properties:
+      <<: *shared
+      Script: !Sub |
+        # ${Name}
+        done
+Transform:
+- Macro
+";
+
+const JSON: &str = r#"{
+  "Description": "a \"b\" é",
+  "Resources": {
+    "Queue": {
+      "Type": "AWS::SQS::Queue",
+      "Properties": {"Delay": 1e+2, "Tags": [{"Ref": "A"}, null]}
+    },
+    "Topic": {
+      "DependsOn": [
+        "Queue"
+      ]
+    }
+  },
+  "Outputs": {}
+}
+"#;
+
+const TYPED: [&str; 30] = [
+    "", "\n", "\r", "\n  ", " ", "\t", ":", ": ", "- ", "? ", "'", "\"", "[", "]", "{", "}", ",", "#", "!Ref ", "&a ",
+    "*a", "|", ">", "x", "😀", "\\", "\n---\n", "\u{a0}", "\0", "<<: ",
+];
+
+/// The texts after each of a few random edits.
+fn versions() -> impl Strategy<Value = Vec<String>> {
+    let edit = (any::<Index>(), select(vec![0, 0, 1, 8, 40]), select(TYPED.to_vec()));
+    (select(vec![YAML, JSON]), prop::collection::vec(edit, 1..6)).prop_map(|(text, edits)| {
+        let mut versions = vec![text.to_owned()];
+        for (place, length, typed) in edits {
+            let mut text = versions[versions.len() - 1].clone();
+            let start = text.floor_char_boundary(place.index(text.len() + 1));
+            text.replace_range(start..text.floor_char_boundary(start + length), typed);
+            versions.push(text);
+        }
+        versions
+    })
+}
+
+proptest! {
+    #![proptest_config(Config { cases: 1000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+
+    #[test]
+    fn edits_give_the_same_document_as_a_fresh_parse(versions in versions()) {
+        let mut parser = Parser::default();
+        for text in &versions {
+            let document = parser.parse(text.as_str().into());
+            prop_assert_eq!(&document, &Document::parse(text));
+            let spans = document.root().descendants().map(|node| node.span());
+            for span in spans.chain(document.errors().iter().map(|error| error.span)) {
+                prop_assert!(text.get(span.range()).is_some());
+            }
+            if document.format() == Format::Json {
+                let has_errors = !document.errors().is_empty();
+                prop_assert_eq!(has_errors, serde_json::from_str::<serde_json::Value>(text).is_err(), "{}", text);
+            }
+        }
+    }
+
+    #[test]
+    fn entries_read_as_the_whole_file_does(versions in versions()) {
+        for text in versions.iter().filter(|text| text.starts_with("Description: ")) {
+            // A tag on the root keeps the text in one piece.
+            let (split, whole) = (Document::parse(&format!("     \n{text}")), Document::parse(&format!("!!map\n{text}")));
+            let is_sound = |document: &Document| document.errors().iter().all(|error| error.kind != SyntaxErrorKind::Invalid);
+            prop_assert_eq!(is_sound(&split), is_sound(&whole), "{}", text);
+            if is_sound(&whole) {
+                let facts = |document: &Document| {
+                    let nodes = document.root().descendants().map(|node| (node.kind(), node.style(), node.span()));
+                    (nodes.collect::<Vec<_>>(), document.root().to_json(), document.comments().to_vec())
+                };
+                prop_assert_eq!(facts(&split), facts(&whole), "{}", text);
+            }
+        }
+    }
+}
