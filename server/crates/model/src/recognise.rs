@@ -24,7 +24,9 @@ pub fn is_template(document: &Document) -> bool {
 
 fn is_resource(body: Node) -> bool {
     match body.get("Type").and_then(Node::as_str) {
-        Some(name) => ["AWS::", "Custom::", "Alexa::"].iter().any(|prefix| name.starts_with(prefix)) || name.ends_with("::MODULE"),
+        Some(name) => {
+            ["AWS::", "Custom::", "Alexa::"].iter().any(|prefix| name.starts_with(prefix)) || name.ends_with("::MODULE")
+        }
         None => body.is_incomplete() && body.source().contains("AWS::"),
     }
 }

@@ -33,11 +33,13 @@ impl ReferenceKind {
 pub struct Name<'d> {
     pub text: &'d str,
     pub span: Span,
+    /// Whether a transform made the text, so that something else is written at `span`.
+    pub is_generated: bool,
 }
 
 impl<'d> Name<'d> {
     fn within(node: Node<'d>, start: usize, text: &'d str) -> Self {
-        Self { text, span: node.span_of(start..start + text.len()) }
+        Self { text, span: node.span_of(start..start + text.len()), is_generated: node.is_generated() }
     }
 
     /// The whole text of a scalar, without its quotes.
@@ -142,7 +144,10 @@ impl<'d> Collector<'_, 'd> {
             Function::ValueOf => _ = self.whole(ReferenceKind::Parameter, first, Some(call)),
             // Elsewhere, `Condition` is a property or an attribute that happens to stand alone.
             Function::Condition
-                if self.template.owner(call).is_some_and(|owner| matches!(owner.section, Section::Conditions | Section::Rules)) =>
+                if self
+                    .template
+                    .owner(call)
+                    .is_some_and(|owner| matches!(owner.section, Section::Conditions | Section::Rules)) =>
             {
                 self.whole(ReferenceKind::Condition, Some(argument), Some(call));
             }
@@ -187,7 +192,12 @@ impl<'d> Collector<'_, 'd> {
         }
     }
 
-    fn whole(&mut self, kind: ReferenceKind, node: Option<Node<'d>>, call: Option<Node<'d>>) -> Option<&mut Reference<'d>> {
+    fn whole(
+        &mut self,
+        kind: ReferenceKind,
+        node: Option<Node<'d>>,
+        call: Option<Node<'d>>,
+    ) -> Option<&mut Reference<'d>> {
         Some(self.push(kind, Name::of(node?)?, node?, call))
     }
 
@@ -203,7 +213,13 @@ impl<'d> Collector<'_, 'd> {
             attribute.map(|attribute| Name::within(node, start + name.len() + 1, attribute));
     }
 
-    fn push(&mut self, kind: ReferenceKind, name: Name<'d>, node: Node<'d>, call: Option<Node<'d>>) -> &mut Reference<'d> {
+    fn push(
+        &mut self,
+        kind: ReferenceKind,
+        name: Name<'d>,
+        node: Node<'d>,
+        call: Option<Node<'d>>,
+    ) -> &mut Reference<'d> {
         // Most references lie in the same entry as the one before.
         let previous = self.found.last().and_then(|last| last.owner).filter(|owner| owner.entry.value.holds(node));
         let owner = previous.or_else(|| self.template.owner(node));

@@ -48,7 +48,9 @@ impl<'t, 'd> Resolver<'t, 'd> {
     /// The text of `node`, if it is the same whatever the parameters and conditions.
     pub fn constant(&self, node: Node<'d>) -> Option<Cow<'d, str>> {
         match self.resolve(node, &Scenario::default()).as_slice() {
-            [Candidate { value: Value::Text(text), scenario, .. }] if scenario.choices().is_empty() => Some(text.clone()),
+            [Candidate { value: Value::Text(text), scenario, .. }] if scenario.choices().is_empty() => {
+                Some(text.clone())
+            }
             _ => None,
         }
     }
@@ -63,7 +65,9 @@ impl<'t, 'd> Resolver<'t, 'd> {
             _ if self.steps.get() > MAX_STEPS => None,
             (Some(_), _) => self.call(node, scenario),
             (None, Kind::List) => self.apply(node, node.items(), scenario, |items| Some(Value::List(items))),
-            (None, Kind::Map) if !node.entries().any(|entry| entry.name().starts_with("Fn::")) => Some(one(Value::Map(node))),
+            (None, Kind::Map) if !node.entries().any(|entry| entry.name().starts_with("Fn::")) => {
+                Some(one(Value::Map(node)))
+            }
             _ => None,
         };
         found.filter(|found| !found.is_empty()).unwrap_or_else(|| one(unknown(node)))
@@ -87,7 +91,9 @@ impl<'t, 'd> Resolver<'t, 'd> {
                 _ => None,
             }),
             Function::Split => self.apply(call, argument.tuple::<2>()?, scenario, |operands| match &operands[..] {
-                [Value::Text(delimiter), Value::Text(text)] if !delimiter.is_empty() => Some(list(text.split(&**delimiter))),
+                [Value::Text(delimiter), Value::Text(text)] if !delimiter.is_empty() => {
+                    Some(list(text.split(&**delimiter)))
+                }
                 _ => None,
             }),
             Function::Select => self.apply(call, argument.tuple::<2>()?, scenario, |operands| match &operands[..] {
@@ -117,10 +123,18 @@ impl<'t, 'd> Resolver<'t, 'd> {
         };
         let mut found: Vec<_> = match scenario.choice(name) {
             Some(choice) => vec![candidate(choice, scenario.clone())],
-            None => self.choices(name).iter().filter_map(|choice| Some(candidate(choice, self.choose(scenario, choice)?))).collect(),
+            None => self
+                .choices(name)
+                .iter()
+                .filter_map(|choice| Some(candidate(choice, self.choose(scenario, choice)?)))
+                .collect(),
         };
         if found.is_empty() {
-            found.push(Candidate { value: Value::Unknown(format!("${{{name}}}")), source: call, scenario: scenario.clone() });
+            found.push(Candidate {
+                value: Value::Unknown(format!("${{{name}}}")),
+                source: call,
+                scenario: scenario.clone(),
+            });
         }
         found
     }
@@ -142,7 +156,7 @@ impl<'t, 'd> Resolver<'t, 'd> {
 
     fn choose(&self, scenario: &Scenario<'d>, choice: &Choice<'d>) -> Option<Scenario<'d>> {
         self.steps.set(self.steps.get() + 1);
-        Some(scenario.with_choice(choice.clone())).filter(|narrowed| self.template.can_hold(narrowed))
+        self.template.choose(scenario, choice.clone())
     }
 
     fn find_in_map(&self, argument: Node<'d>, scenario: &Scenario<'d>) -> Option<Vec<Candidate<'d>>> {
@@ -160,22 +174,35 @@ impl<'t, 'd> Resolver<'t, 'd> {
             }
             places = next;
         }
-        let values = places.into_iter().filter_map(|(value, scenario)| Some(self.candidates(value.or(default)?, &scenario)));
+        let values =
+            places.into_iter().filter_map(|(value, scenario)| Some(self.candidates(value.or(default)?, &scenario)));
         Some(values.flatten().collect())
     }
 
     /// The values that `key` may pick from `map`, with `None` for a miss. An unknown key may pick any.
-    fn look_up(&self, map: Node<'d>, key: Node<'d>, scenario: &Scenario<'d>, found: &mut Vec<(Option<Node<'d>>, Scenario<'d>)>) {
+    fn look_up(
+        &self,
+        map: Node<'d>,
+        key: Node<'d>,
+        scenario: &Scenario<'d>,
+        found: &mut Vec<(Option<Node<'d>>, Scenario<'d>)>,
+    ) {
         let name = key.argument_of(Function::Ref).and_then(Node::text).filter(|name| scenario.choice(name).is_none());
         // A template with a mapping by region or account is meant for each of them.
-        let keys = if name.is_some_and(|name| name.starts_with("AWS::")) { Vec::new() } else { self.candidates(key, scenario) };
+        let keys = if name.is_some_and(|name| name.starts_with("AWS::")) {
+            Vec::new()
+        } else {
+            self.candidates(key, scenario)
+        };
         if !keys.is_empty() && keys.iter().all(|key| key.value.is_known()) {
             found.extend(keys.into_iter().map(|key| (key.value.as_text().and_then(|key| map.get(key)), key.scenario)));
             return;
         }
         for entry in map.entries() {
             let narrowed = match name {
-                Some(name) => self.choose(scenario, &Choice { name, value: entry.name().into(), source: Some(entry.key) }),
+                Some(name) => {
+                    self.choose(scenario, &Choice { name, value: entry.name().into(), source: Some(entry.key) })
+                }
                 None => Some(scenario.clone()),
             };
             found.extend(narrowed.map(|scenario| (Some(entry.value), scenario)));
@@ -186,7 +213,9 @@ impl<'t, 'd> Resolver<'t, 'd> {
     fn sub(&self, call: Node<'d>, argument: Node<'d>, scenario: &Scenario<'d>) -> Option<Vec<Candidate<'d>>> {
         let (string, variables) = sub::operands(argument);
         let combinations = self.combine(sub::parts(string.text()?), scenario, |part, scenario| match part {
-            Part::Text(text) => vec![Candidate { value: Value::Text(Cow::Borrowed(text)), source: string, scenario: scenario.clone() }],
+            Part::Text(text) => {
+                vec![Candidate { value: Value::Text(Cow::Borrowed(text)), source: string, scenario: scenario.clone() }]
+            }
             Part::Variable(variable) => match variables.and_then(|variables| variables.get(variable.name)) {
                 Some(value) => self.candidates(value, scenario),
                 None => self.reference(variable.name, call, scenario),
@@ -250,7 +279,9 @@ fn finish<'d>(
 
 fn unknown(node: Node<'_>) -> Value<'_> {
     Value::Unknown(match node.call() {
-        Some((Function::GetAtt, argument)) if argument.is_scalar() => format!("${{{}}}", argument.text().unwrap_or_default()),
+        Some((Function::GetAtt, argument)) if argument.is_scalar() => {
+            format!("${{{}}}", argument.text().unwrap_or_default())
+        }
         Some((function, _)) => format!("${{{}}}", function.key()),
         None => "${?}".to_owned(),
     })

@@ -40,7 +40,11 @@ impl Solver {
         encoder.relate_comparisons();
         let Encoder { mut sat, conditions, comparisons, .. } = encoder;
         let is_contradictory = sat.solve_limited(&[]) == lbool::FALSE;
-        Self { conditions, comparisons, search: Mutex::new(Search { sat, answers: FxHashMap::default(), is_contradictory }) }
+        Self {
+            conditions,
+            comparisons,
+            search: Mutex::new(Search { sat, answers: FxHashMap::default(), is_contradictory }),
+        }
     }
 
     pub fn can_hold(&self, template: &Template, scenario: &Scenario) -> bool {
@@ -52,7 +56,8 @@ impl Solver {
             literals.map(|(literal, variable)| variable.apply_sign(*literal == choice.value))
         });
         let assumptions: Vec<Lit> = conditions.chain(choices).collect();
-        let Search { sat, answers, is_contradictory } = &mut *self.search.lock().unwrap_or_else(PoisonError::into_inner);
+        let Search { sat, answers, is_contradictory } =
+            &mut *self.search.lock().unwrap_or_else(PoisonError::into_inner);
         assumptions.is_empty()
             || *is_contradictory
             || *answers.entry(assumptions).or_insert_with_key(|key| sat.solve_limited(key) != lbool::FALSE)
@@ -109,7 +114,8 @@ impl Encoder<'_, '_> {
             if allowed.iter().all(|value| literals.contains_key(&**value)) {
                 self.clause([any_earlier]);
             }
-            for (_, &variable) in literals.iter().filter(|(literal, _)| !allowed.iter().any(|value| value == *literal)) {
+            for (_, &variable) in literals.iter().filter(|(literal, _)| !allowed.iter().any(|value| value == *literal))
+            {
                 self.clause([!variable]);
             }
         }
@@ -124,7 +130,9 @@ impl Encoder<'_, '_> {
     fn known_formula(&mut self, node: Node) -> Option<Lit> {
         let Some((function, argument)) = node.call() else { return Some(self.truth.apply_sign(node.as_bool()?)) };
         match function {
-            Function::Condition => Some(self.conditions[self.template.position(Section::Conditions, argument.text()?)?]),
+            Function::Condition => {
+                Some(self.conditions[self.template.position(Section::Conditions, argument.text()?)?])
+            }
             Function::Not => argument.tuple().map(|[operand]| !self.formula(operand)),
             Function::And | Function::Or if argument.item(0).is_some() => {
                 let is_or = function == Function::Or;

@@ -35,7 +35,10 @@ pub fn parts(text: &str) -> impl Iterator<Item = Part<'_>> {
                 let close = rest.find('}')?;
                 let name = rest[2..close].trim_start();
                 let whole = start..start + close + 1;
-                (Part::Variable(Variable { start: start + close - name.len(), name: name.trim_end(), whole }), close + 1)
+                (
+                    Part::Variable(Variable { start: start + close - name.len(), name: name.trim_end(), whole }),
+                    close + 1,
+                )
             }
             Some(open) => (Part::Text(&rest[..open]), open),
         };

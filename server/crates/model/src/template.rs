@@ -5,7 +5,7 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
 use crate::solver::Solver;
-use crate::{Owner, Parameter, Reference, Resource, Scenario, Section, reference};
+use crate::{Choice, Owner, Parameter, Reference, Resource, Scenario, Section, reference};
 
 pub const LANGUAGE_EXTENSIONS: &str = "AWS::LanguageExtensions";
 pub const SERVERLESS: &str = "AWS::Serverless-2016-10-31";
@@ -154,6 +154,11 @@ impl<'d> Template<'d> {
             Some(known) => (known == holds).then(|| scenario.clone()),
             None => Some(scenario.with_condition(condition, holds)).filter(|narrowed| self.can_hold(narrowed)),
         }
+    }
+
+    /// `scenario` with a parameter's value fixed, if that can hold.
+    pub fn choose(&self, scenario: &Scenario<'d>, choice: Choice<'d>) -> Option<Scenario<'d>> {
+        Some(scenario.with_choice(choice)).filter(|narrowed| self.can_hold(narrowed))
     }
 
     /// What must hold for `node` to be deployed: its owner's `Condition`, and the `Fn::If`s around it.

@@ -41,7 +41,9 @@ impl fmt::Display for Value<'_> {
         match self {
             Self::Text(text) => formatter.write_str(text),
             Self::Unknown(text) => formatter.write_str(text),
-            Self::List(items) => write!(formatter, "[{}]", items.iter().map(Self::to_string).collect::<Vec<_>>().join(", ")),
+            Self::List(items) => {
+                write!(formatter, "[{}]", items.iter().map(Self::to_string).collect::<Vec<_>>().join(", "))
+            }
             Self::Map(node) => write!(formatter, "{}", node.to_json()),
             Self::Absent => formatter.write_str("AWS::NoValue"),
         }

@@ -29,7 +29,10 @@ fn values(expression: &str) -> Vec<String> {
 fn can_hold(text: &str, conditions: &[(&'static str, bool)]) -> bool {
     let document = Document::parse(text);
     let template = Template::new(&document);
-    conditions.iter().try_fold(Scenario::default(), |scenario, &(name, holds)| template.assume(&scenario, name, holds)).is_some()
+    conditions
+        .iter()
+        .try_fold(Scenario::default(), |scenario, &(name, holds)| template.assume(&scenario, name, holds))
+        .is_some()
 }
 
 #[test]
@@ -60,7 +63,8 @@ fn too_many_combinations_are_unknown() {
     let variables: String = (0..60).map(|n| format!("${{S{n}}}")).collect();
     let document = Document::parse(&format!("Parameters:\n{parameters}Value: !Sub {variables}\n"));
     let template = Template::new(&document);
-    let found = Resolver::new(&template, &Inputs::default()).resolve(document.root().get("Value").unwrap(), &Scenario::default());
+    let found = Resolver::new(&template, &Inputs::default())
+        .resolve(document.root().get("Value").unwrap(), &Scenario::default());
     assert!(matches!(&found[..], [only] if !only.value.is_known()));
 }
 

@@ -4,6 +4,7 @@
 
 mod archive;
 pub mod iam;
+pub mod own;
 mod pattern;
 mod region;
 mod resource;

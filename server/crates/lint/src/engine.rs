@@ -1,0 +1,114 @@
+//! Runs the rules that are on.
+
+use std::sync::LazyLock;
+
+use cfnls_model::Scenario;
+use cfnls_transform::Analysis;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::context::Context;
+use crate::names::Names;
+use crate::rule::Check;
+use crate::{Finding, Level, Rule, Settings, rules, suppress};
+
+/// Stand-ins that let a name built from these be checked for its length and its characters.
+const SAMPLES: [(&str, &str); 2] = [("AWS::AccountId", "123456789012"), ("AWS::StackName", "stack")];
+
+/// The rules on resources, by type; those for any type under the empty name.
+static BY_TYPE: LazyLock<FxHashMap<&str, Vec<&Rule>>> = LazyLock::new(|| {
+    let mut by_type: FxHashMap<&str, Vec<&Rule>> = FxHashMap::default();
+    for rule in Rule::all() {
+        if let Check::Resource(types, _) = rule.check {
+            for name in if types.is_empty() { &[""] } else { types } {
+                by_type.entry(name).or_default().push(rule);
+            }
+        }
+    }
+    by_type
+});
+
+/// Every finding in a template, in the order of the text.
+pub fn check(analysis: &Analysis, settings: &Settings) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    for &region in &settings.regions {
+        let mut inputs = settings.inputs_in(region);
+        for (name, sample) in SAMPLES {
+            inputs.entry(name.to_owned()).or_insert_with(|| sample.to_owned());
+        }
+        let mut cx = Context {
+            analysis,
+            template: analysis.unrolled(),
+            names: Names::new(analysis, &settings.registry, region),
+            settings,
+            region,
+            inputs: &inputs,
+            scenario: Scenario::default(),
+            findings,
+        };
+        run_on_template(&mut cx);
+        run_on_resources(&mut cx);
+        run_on_calls(&mut cx);
+        findings = cx.findings;
+    }
+    rules::soften_under_macro(&mut findings, analysis.written(), &settings.selection);
+    suppress::apply(&mut findings, analysis, &settings.selection);
+    finish(findings)
+}
+
+/// A check that reports for other rules runs even when its own rule is off.
+fn is_needed(cx: &Context, rule: &Rule) -> bool {
+    rule.level() != Level::Informational || cx.settings.selection.is_on(rule)
+}
+
+fn run_on_template(cx: &mut Context) {
+    for rule in Rule::all() {
+        if let Check::Template(check) = rule.check
+            && is_needed(cx, rule)
+        {
+            cx.explore(check);
+        }
+    }
+}
+
+fn run_on_resources(cx: &mut Context) {
+    for resource in cx.template.resources().filter(|resource| resource.body().is_map()) {
+        // A resource that is never created is still worth reading.
+        let scenario = cx.template.scenario_at(resource.body()).unwrap_or_default();
+        let own_type = Some(resource.type_name()).filter(|name| !name.is_empty());
+        cx.within(scenario, |cx| {
+            for rule in [""].into_iter().chain(own_type).filter_map(|name| BY_TYPE.get(name)).flatten() {
+                if let Check::Resource(_, check) = rule.check
+                    && is_needed(cx, rule)
+                {
+                    cx.explore(|cx| check(cx, resource));
+                }
+            }
+        });
+    }
+}
+
+fn run_on_calls(cx: &mut Context) {
+    let checks: Vec<_> = Rule::all()
+        .filter_map(|rule| match rule.check {
+            Check::Call(functions, check) if is_needed(cx, rule) => Some((functions, check)),
+            _ => None,
+        })
+        .collect();
+    for &call in cx.template.calls() {
+        let Some(function) = call.function().filter(|_| rules::is_evaluated(cx.template, call)) else { continue };
+        for (_, check) in checks.iter().filter(|(functions, _)| functions.is_empty() || functions.contains(&function)) {
+            cx.explore(|cx| check(cx, call));
+        }
+    }
+}
+
+/// Orders the findings, and tells each once: a loop or an alias repeats the text that it stands on.
+fn finish(mut findings: Vec<Finding>) -> Vec<Finding> {
+    findings.sort_by_key(|finding| (finding.span, finding.rule.id));
+    let mut seen = FxHashSet::default();
+    findings.retain(|finding| seen.insert((finding.span, finding.rule.id, finding.message.clone())));
+    for finding in findings.iter_mut().filter(|finding| !finding.circumstances.is_empty()) {
+        finding.message = format!("{} when {}", finding.message, finding.circumstances.join(" and "));
+    }
+    findings
+}

@@ -1,0 +1,70 @@
+use cfnls_format::Edit;
+use cfnls_grammar::Span;
+
+use crate::Rule;
+use crate::place::Place;
+
+/// One mistake in a template. Spans point into the text that the user wrote.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Finding {
+    pub rule: &'static Rule,
+    pub span: Span,
+    /// The thing and the cause, as plain text with names in backticks.
+    pub message: String,
+    /// The way out.
+    pub help: Option<String>,
+    pub related: Vec<Related>,
+    /// Best first.
+    pub fixes: Vec<Fix>,
+    /// Conditions and parameter values without which it would not hold. They end up in `message`.
+    pub(crate) circumstances: Vec<String>,
+}
+
+/// Another place that explains a finding.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Related {
+    pub span: Span,
+    pub message: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Safety {
+    /// Cannot change what is deployed.
+    Safe,
+    Unsafe,
+    /// Leaves blanks that the user must fill in, so it is offered only in an editor.
+    Unfinished,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Fix {
+    pub title: String,
+    pub safety: Safety,
+    pub edits: Vec<Edit>,
+}
+
+impl Finding {
+    pub(crate) fn new(rule: &'static Rule, span: Span, message: String) -> Self {
+        Self { rule, span, message, help: None, related: Vec::new(), fixes: Vec::new(), circumstances: Vec::new() }
+    }
+
+    pub(crate) fn help(&mut self, help: impl Into<String>) -> &mut Self {
+        self.help = Some(help.into());
+        self
+    }
+
+    pub(crate) fn fix(&mut self, safety: Safety, title: impl Into<String>, edits: impl Into<Vec<Edit>>) -> &mut Self {
+        self.fixes.push(Fix { title: title.into(), safety, edits: edits.into() });
+        self
+    }
+
+    pub(crate) fn related(&mut self, place: impl Place, message: impl Into<String>) -> &mut Self {
+        self.related.push(Related { span: place.span(), message: message.into() });
+        self
+    }
+
+    /// Whether both tell of the same mistake, perhaps in different scenarios.
+    pub(crate) fn repeats(&self, other: &Self) -> bool {
+        self.rule == other.rule && self.span == other.span && self.message == other.message
+    }
+}

@@ -1,0 +1,90 @@
+//! Edits that the fixes of several rules need. `template` is always the written one.
+
+use cfnls_format::{Edit, Value};
+use cfnls_grammar::{Kind, Node};
+use cfnls_model::{LANGUAGE_EXTENSIONS, SERVERLESS, Section, Template};
+use cfnls_schema::{Schema, Types};
+
+pub(crate) fn replace(node: Node, value: impl Into<Value>) -> Edit {
+    Edit::Replace { node: node.origin(), value: value.into() }
+}
+
+pub(crate) fn remove(node: Node) -> Edit {
+    Edit::Remove { node: node.origin() }
+}
+
+pub(crate) fn insert(map: Node, key: &str, value: impl Into<Value>) -> Edit {
+    Edit::InsertEntry { map: map.origin(), before: None, key: key.to_owned(), value: value.into() }
+}
+
+/// Removes an entry or item, and with it each holder that would be left empty, up to `limit`.
+pub(crate) fn prune(mut node: Node, limit: Node) -> Edit {
+    while let Some(parent) = node.parent().filter(|parent| parent.id() != limit.id() && parent.len() == 1) {
+        node = parent;
+    }
+    remove(node)
+}
+
+/// Adds a top-level key in its customary place.
+pub(crate) fn add_section(template: &Template, key: &str, value: Value) -> Edit {
+    let rank = |name: &str| Section::KEYS.iter().position(|known| *known == name);
+    let before = template.root().entries().find(|entry| rank(entry.name()) > rank(key)).map(|entry| entry.key.id());
+    Edit::InsertEntry { map: template.root().id(), before, key: key.to_owned(), value }
+}
+
+/// Adds an entry to a section, and the section if there is none.
+pub(crate) fn declare(template: &Template, section: Section, name: &str, value: Value) -> Edit {
+    match template.section(section) {
+        Some(existing) => insert(existing.value, name, value),
+        None => add_section(template, section.key(), Value::map([(name, value)])),
+    }
+}
+
+/// Adds one of AWS's transforms, unless it is there. SAM cannot read what LanguageExtensions has yet to expand.
+pub(crate) fn add_transform(template: &Template, name: &str) -> Option<Edit> {
+    if template.has_transform(name) {
+        return None;
+    }
+    let Some(declared) = template.root().get("Transform") else {
+        return Some(add_section(template, "Transform", name.into()));
+    };
+    let follows =
+        |other: &Node| name == LANGUAGE_EXTENSIONS && other.get("Name").unwrap_or(*other).text() == Some(SERVERLESS);
+    Some(match declared.kind() {
+        Kind::Null => replace(declared, name),
+        Kind::List => Edit::InsertItem {
+            list: declared.id(),
+            before: declared.items().find(follows).map(Node::id),
+            value: name.into(),
+        },
+        _ if follows(&declared) => replace(declared, vec![name.into(), declared.into()]),
+        _ => replace(declared, vec![declared.into(), name.into()]),
+    })
+}
+
+/// A value of the right shape for the user to fill in.
+pub(crate) fn blank(schema: Schema) -> Value {
+    blank_within(schema, 4)
+}
+
+fn blank_within(schema: Schema, depth: usize) -> Value {
+    let types = schema.all_types();
+    if let [only] = schema.all_enum_values()[..] {
+        return Value::Text(only.to_string());
+    }
+    if types.contains(Types::OBJECT) {
+        let required = schema.all_required().into_iter().filter(|_| depth > 0);
+        Value::map(
+            required
+                .map(|name| (name, schema.property(name).map_or("".into(), |inner| blank_within(inner, depth - 1)))),
+        )
+    } else if types.contains(Types::ARRAY) {
+        Value::List(schema.item().filter(|_| depth > 0).map(|item| blank_within(item, depth - 1)).into_iter().collect())
+    } else if types.contains(Types::BOOLEAN) {
+        Value::Bool(false)
+    } else if types.intersects(Types::INTEGER | Types::NUMBER) && !types.contains(Types::STRING) {
+        Value::Integer(schema.minimum().unwrap_or(0.0) as i64)
+    } else {
+        "".into()
+    }
+}

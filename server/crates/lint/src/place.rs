@@ -1,0 +1,54 @@
+use cfnls_grammar::{Entry, Node, Span, Style};
+use cfnls_model::{Name, Parameter, Resource};
+
+/// Something that a finding can stand on. Rules name the thing; the range is made here.
+pub(crate) trait Place {
+    fn span(&self) -> Span;
+}
+
+impl Place for Span {
+    fn span(&self) -> Span {
+        *self
+    }
+}
+
+/// A value that fits on one line; else its key, or its first line.
+impl Place for Node<'_> {
+    fn span(&self) -> Span {
+        let (span, source) = (Node::span(*self), self.source());
+        let line_end = source.find(['\n', '\r']);
+        let is_inline = !span.is_empty() && line_end.is_none() && self.style() != Style::Block;
+        if is_inline {
+            return span;
+        }
+        match (self.call(), self.entry()) {
+            (Some((_, argument)), _) => argument.entry().map_or(span, |call| call.key.span()),
+            (None, Some(entry)) => entry.key.span(),
+            (None, None) => Span::new(span.range().start, span.range().start + line_end.unwrap_or(source.len())),
+        }
+    }
+}
+
+impl Place for Entry<'_> {
+    fn span(&self) -> Span {
+        self.key.span()
+    }
+}
+
+impl Place for Name<'_> {
+    fn span(&self) -> Span {
+        self.span
+    }
+}
+
+impl Place for Resource<'_> {
+    fn span(&self) -> Span {
+        self.key().span()
+    }
+}
+
+impl Place for Parameter<'_> {
+    fn span(&self) -> Span {
+        self.key().span()
+    }
+}

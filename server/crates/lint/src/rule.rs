@@ -1,0 +1,85 @@
+use cfnls_grammar::{Function, Node};
+use cfnls_model::Resource;
+
+use crate::context::{Context, Outcome};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Level {
+    Error,
+    Warning,
+    Informational,
+}
+
+/// One kind of mistake: its manual entry and its check.
+pub struct Rule {
+    /// cfn-lint's id for the same mistake, or one of ours (`EX001`). The first letter is the level.
+    pub id: &'static str,
+    /// What should hold, in a few words.
+    pub title: &'static str,
+    /// What goes wrong otherwise.
+    pub reason: &'static str,
+    pub example: Example,
+    pub(crate) check: Check,
+}
+
+/// A template that breaks a rule, and the change that mends it.
+pub struct Example {
+    /// A template, or only the body of one resource. `Resources` may be left out.
+    pub(crate) bad: &'static str,
+    /// A piece of `bad` and what replaces it.
+    pub(crate) mend: (&'static str, &'static str),
+}
+
+/// When a rule runs. Each run is repeated for every scenario that its reading depends on.
+pub(crate) enum Check {
+    /// The schema walk or another rule's check reports it.
+    Elsewhere,
+    Template(for<'a> fn(&mut Context<'a>) -> Outcome<'a>),
+    /// On each resource of these types, or of any type if there are none.
+    Resource(&'static [&'static str], for<'a> fn(&mut Context<'a>, Resource<'a>) -> Outcome<'a>),
+    /// On each call of these functions, or of any function if there are none.
+    Call(&'static [Function], for<'a> fn(&mut Context<'a>, Node<'a>) -> Outcome<'a>),
+}
+
+impl Rule {
+    pub fn level(&self) -> Level {
+        match self.id.as_bytes().first() {
+            Some(b'E') => Level::Error,
+            Some(b'W') => Level::Warning,
+            _ => Level::Informational,
+        }
+    }
+}
+
+impl Example {
+    pub fn bad(&self) -> String {
+        complete(self.bad)
+    }
+
+    pub fn good(&self) -> String {
+        complete(&self.bad.replacen(self.mend.0, self.mend.1, 1))
+    }
+}
+
+fn complete(text: &str) -> String {
+    let text = text.trim_matches('\n');
+    if text.starts_with("Type:") {
+        format!("Resources:\n  Example:\n    {}\n", text.replace('\n', "\n    "))
+    } else if text.contains("Resources") {
+        format!("{text}\n")
+    } else {
+        format!("{text}\nResources:\n  Topic:\n    Type: AWS::SNS::Topic\n")
+    }
+}
+
+impl PartialEq for Rule {
+    fn eq(&self, other: &Self) -> bool {
+        self.id == other.id
+    }
+}
+
+impl std::fmt::Debug for Rule {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.write_str(self.id)
+    }
+}

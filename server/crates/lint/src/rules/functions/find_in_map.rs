@@ -1,0 +1,84 @@
+use cfnls_format::Value;
+use cfnls_grammar::{Function, Node};
+use cfnls_model::{Name, Section};
+
+use super::operand::{Call, Nested};
+use crate::context::{Context, Known, Outcome, is_closed};
+use crate::rule::{Check, Example};
+use crate::rules::Rules;
+use crate::wording::{self, quote};
+use crate::{Rule, Safety, fixes};
+
+pub(super) static RULES: Rules = &[&FIND_IN_MAP];
+
+pub(super) static FIND_IN_MAP: Rule = Rule {
+    id: "E1011",
+    title: "`Fn::FindInMap` names a mapping and two keys that exist",
+    reason: "A key that is missing fails the deployment, unless there is a `DefaultValue`. Without \
+             `AWS::LanguageExtensions` a key can be only a string, a `Ref` or another `Fn::FindInMap`.",
+    example: Example {
+        bad: r"
+Mappings:
+  Names:
+    dev: {Topic: alerts}
+Resources:
+  Topic:
+    Type: AWS::SNS::Topic
+    Properties:
+      TopicName: !FindInMap [Names, dev, Topc]",
+        mend: ("Topc", "Topic"),
+    },
+    check: Check::Call(&[Function::FindInMap], find_in_map),
+};
+
+fn find_in_map<'a>(cx: &mut Context<'a>, call: Node<'a>) -> Outcome<'a> {
+    let mut call = Call::new(cx, call)?;
+    let operands: Vec<Node> = call.argument.items().collect();
+    let ([name, top, second] | [name, top, second, _]) = operands[..] else {
+        return call.misshapen("`[mapping, top key, second key]`");
+    };
+    for operand in [name, top, second] {
+        call.text(operand, "a key", Nested::UnlessExtended(&[Function::FindInMap, Function::Ref]));
+    }
+    if let Some(&options) = operands.get(3) {
+        if options.get("DefaultValue").is_none() || options.len() > 1 {
+            call.report(options, "the fourth item of `Fn::FindInMap` must be `{DefaultValue: value}`");
+        }
+        return Ok(());
+    }
+    let mapping = call.cx.template.find(Section::Mappings, name.text().known()?).known()?;
+    let rows: Vec<Node> = match top.text() {
+        Some(_) => vec![look_up(&mut call, mapping.value, top, &format!("mapping {}", quote(mapping.name()))).known()?],
+        None => mapping.value.entries().map(|row| row.value).collect(),
+    };
+    // With a computed top key, the second is wrong only if no row has it.
+    let key = second.text().known()?;
+    if is_closed(mapping.value) && rows.iter().all(|row| is_closed(*row) && row.get(key).is_none()) {
+        let holder = top.text().map_or(format!("mapping {}", quote(mapping.name())), |top| {
+            format!("{} in mapping {}", quote(top), quote(mapping.name()))
+        });
+        look_up(&mut call, *rows.first().known()?, second, &holder);
+    }
+    Ok(())
+}
+
+/// The value of the literal `key` in `map`, after a finding if there is none.
+fn look_up<'a>(call: &mut Call<'_, 'a>, map: Node<'a>, key: Node<'a>, holder: &str) -> Option<Node<'a>> {
+    let name = Name::of(key)?;
+    let value = map.get(name.text).or_else(|| {
+        map.entries().find(|entry| entry.key.deployed_text() == key.deployed_text()).map(|entry| entry.value)
+    });
+    if value.is_none() && is_closed(map) && map.is_map() {
+        let known = map.entries().map(|entry| entry.name());
+        let finding = call.report(name, format!("{holder} has no key {}", quote(name.text)));
+        finding.suggest(name, known.clone()).or_help(format!("it has {}", wording::list(known, "and")));
+        let columns = map.entries().next().map(|row| row.value).filter(|row| row.is_map());
+        let blank = columns.map_or("".into(), |row| Value::map(row.entries().map(|column| (column.name(), "".into()))));
+        finding.fix(
+            Safety::Unfinished,
+            format!("Add the key {}", quote(name.text)),
+            [fixes::insert(map, name.text, blank)],
+        );
+    }
+    value
+}

@@ -1,0 +1,73 @@
+//! Rules on intrinsic functions and the names that they use.
+
+mod arguments;
+mod conditions;
+mod find_in_map;
+mod get_att;
+mod operand;
+mod outputs;
+mod references;
+
+use cfnls_grammar::{Function, Node};
+use cfnls_model::{Section, Template};
+
+use crate::Rule;
+
+pub(super) static MODULES: &[super::Rules] =
+    &[arguments::RULES, conditions::RULES, find_in_map::RULES, get_att::RULES, outputs::RULES, references::RULES];
+
+/// Whether a function returns true or false, and so belongs in `Conditions` or `Rules`.
+pub(crate) fn is_logical(function: Function) -> bool {
+    use Function::*;
+    matches!(function, And | Condition | Contains | EachMemberEquals | EachMemberIn | Equals | Not | Or)
+}
+
+/// The rule for a mistake in `call`.
+///
+/// It follows cfn-lint, whose ids users have in their ignore lists: the outermost function takes
+/// the blame, or the output that holds it. A nested `Ref` answers for itself.
+pub(crate) fn blame<'a>(template: &Template<'a>, call: Node<'a>) -> &'static Rule {
+    let is_opaque =
+        |node: &Node| node.function().is_some_and(|function| function != Function::If && own_rule(function).is_some());
+    let outermost = call.ancestors().filter(is_opaque).last();
+    let is_nested_ref = outermost.is_some() && call.function() == Some(Function::Ref);
+    let is_in_output = |field| {
+        template.owner(call).is_some_and(|owner| {
+            owner.section == Section::Outputs && owner.entry.value.get(field).is_some_and(|value| value.holds(call))
+        })
+    };
+    match call.function() {
+        _ if is_nested_ref => &references::REF,
+        _ if is_in_output("Value") => &outputs::VALUE,
+        Some(function) if is_logical(function) || function == Function::If => {
+            own_rule(function).unwrap_or(&conditions::ASSERTION)
+        }
+        _ => outermost.unwrap_or(call).function().and_then(own_rule).unwrap_or(&references::REF),
+    }
+}
+
+fn own_rule(function: Function) -> Option<&'static Rule> {
+    Some(match function {
+        Function::And => &conditions::AND,
+        Function::Base64 => &arguments::BASE64,
+        Function::Cidr => &arguments::CIDR,
+        Function::Condition => &conditions::CONDITION,
+        Function::Equals => &conditions::EQUALS,
+        Function::FindInMap => &find_in_map::FIND_IN_MAP,
+        Function::GetAtt => &get_att::GET_ATT,
+        Function::GetAZs => &arguments::GET_AZS,
+        Function::GetStackOutput => &arguments::GET_STACK_OUTPUT,
+        Function::If => &conditions::IF,
+        Function::ImportValue => &arguments::IMPORT_VALUE,
+        Function::Join => &arguments::JOIN,
+        Function::Length => &arguments::LENGTH,
+        Function::Not => &conditions::NOT,
+        Function::Or => &conditions::OR,
+        Function::Ref => &references::REF,
+        Function::Select => &arguments::SELECT,
+        Function::Split => &arguments::SPLIT,
+        Function::Sub => &arguments::SUB,
+        Function::ToJsonString => &arguments::TO_JSON_STRING,
+        _ => return None,
+    })
+}

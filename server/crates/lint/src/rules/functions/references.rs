@@ -1,0 +1,321 @@
+//! Whether the names that a template uses exist, and may be used where they are.
+
+use cfnls_format::{Edit, TextEdit, Value};
+use cfnls_grammar::{Function, Node};
+use cfnls_model::{Name, PSEUDO_PARAMETERS, Reference, ReferenceKind, Resource, Section};
+
+use super::blame;
+use super::operand::{Call, Nested};
+use crate::context::{Context, Known, Outcome, is_closed};
+use crate::rule::{Check, Example};
+use crate::rules::Rules;
+use crate::rules::is_evaluated;
+use crate::wording::{self, quote};
+use crate::yields::Yield;
+use crate::{Rule, Safety, fixes};
+
+pub(super) static RULES: Rules = &[&REF, &DEPENDS_ON, &RESOURCE_CONDITION, &OUTPUT_CONDITION, &LABELLED];
+
+pub(super) static REF: Rule = Rule {
+    id: "E1020",
+    title: "`Ref` names a parameter or a resource, of a type that fits",
+    reason: "CloudFormation refuses an unknown name. Conditions, imports and export names are worked out before \
+             any resource exists, so they cannot refer to one.",
+    example: Example {
+        bad: "Type: AWS::SNS::Topic\nProperties:\n  DisplayName: !Ref AWS::Regoin",
+        mend: ("Regoin", "Region"),
+    },
+    check: Check::Call(&[Function::Ref], reference),
+};
+
+pub(super) static DEPENDS_ON: Rule = Rule {
+    id: "E3005",
+    title: "`DependsOn` names resources that exist whenever this one does",
+    reason: "CloudFormation refuses a dependency on a resource that is unknown, or that a condition leaves out.",
+    example: Example {
+        bad: r"
+Resources:
+  Orders:
+    Type: AWS::SNS::Topic
+  Alerts:
+    Type: AWS::SNS::Topic
+    DependsOn: Order",
+        mend: ("On: Order", "On: Orders"),
+    },
+    check: Check::Template(names),
+};
+
+pub(super) static RESOURCE_CONDITION: Rule = Rule {
+    id: "E3015",
+    title: "A resource's `Condition` is defined",
+    reason: "CloudFormation refuses a name that is not under `Conditions`.",
+    example: Example {
+        bad: r"
+Conditions:
+  IsHome: !Equals [!Ref AWS::Region, eu-west-1]
+Resources:
+  Topic:
+    Type: AWS::SNS::Topic
+    Condition: IsHme",
+        mend: ("IsHme", "IsHome"),
+    },
+    check: Check::Elsewhere,
+};
+
+pub(super) static OUTPUT_CONDITION: Rule = Rule {
+    id: "E6005",
+    title: "An output's `Condition` is defined",
+    reason: "CloudFormation refuses a name that is not under `Conditions`.",
+    example: Example {
+        bad: r"
+Conditions:
+  IsHome: !Equals [!Ref AWS::Region, eu-west-1]
+Outputs:
+  Place:
+    Condition: IsHme
+    Value: home",
+        mend: ("IsHme", "IsHome"),
+    },
+    check: Check::Elsewhere,
+};
+
+pub(super) static LABELLED: Rule = Rule {
+    id: "W4001",
+    title: "The console's groups and labels name parameters that exist",
+    reason: "The console ignores the others, so the parameter that was meant stays ungrouped.",
+    example: Example {
+        bad: r"
+Parameters:
+  Name: {Type: String}
+Metadata:
+  AWS::CloudFormation::Interface:
+    ParameterGroups:
+      - Parameters: [Nmae]",
+        mend: ("Nmae", "Name"),
+    },
+    check: Check::Elsewhere,
+};
+
+fn reference<'a>(cx: &mut Context<'a>, call: Node<'a>) -> Outcome<'a> {
+    let mut call = Call::new(cx, call)?;
+    call.text(call.argument, "the name", Nested::UnlessExtended(&[]));
+    Ok(())
+}
+
+fn names<'a>(cx: &mut Context<'a>) -> Outcome<'a> {
+    for reference in cx.template.references().iter().filter(|reference| reference.local.is_none()) {
+        let is_in_loop = reference.owner.is_some_and(|owner| owner.name().starts_with("Fn::"));
+        if !is_in_loop && reference.call.is_none_or(|call| is_evaluated(cx.template, call)) {
+            _ = name(cx, reference);
+        }
+    }
+    Ok(())
+}
+
+fn name<'a>(cx: &mut Context<'a>, reference: &Reference<'a>) -> Outcome<'a> {
+    match reference.kind {
+        ReferenceKind::Ref | ReferenceKind::Sub | ReferenceKind::GetAtt => return value(cx, reference),
+        ReferenceKind::DependsOn if cx.names.resource(reference.name.text).is_none() => {
+            unknown_resource(cx, &DEPENDS_ON, reference.name)
+        }
+        ReferenceKind::DependsOn => return depends_on(cx, reference),
+        _ if cx.template.target(reference).is_none() => unknown_entry(cx, reference),
+        _ => {}
+    }
+    Ok(())
+}
+
+fn value<'a>(cx: &mut Context<'a>, reference: &Reference<'a>) -> Outcome<'a> {
+    let (name, call) = (reference.name, reference.call.known()?);
+    let takes_parameter = reference.kind != ReferenceKind::GetAtt && reference.attribute.is_none();
+    let is_parameter =
+        takes_parameter && (cx.template.parameter(name.text).is_some() || PSEUDO_PARAMETERS.contains(&name.text));
+    let rule = || blame(cx.template, call);
+    if reference.kind == ReferenceKind::Sub && cx.yield_of(reference) == Some(Yield::List) {
+        cx.report(rule(), name, format!("{} is a list, and `Fn::Sub` takes only strings", quote(name.text)))
+            .help("join it with `Fn::Join`, in a variable");
+    } else if is_parameter
+        || reference.kind == ReferenceKind::GetAtt
+            && reference.attribute.is_none()
+            && reference.node.parent() == Some(call)
+    {
+        // A `GetAtt` without its dot has a finding on its layout.
+    } else if let Some(resource) = cx.names.resource(name.text) {
+        let rule = rule();
+        match (early_place(reference), reference.attribute) {
+            (Some(place), _) if reference.kind != ReferenceKind::GetAtt || place == EXPORT => {
+                cx.report(
+                    rule,
+                    name,
+                    format!("{place} is worked out before any resource exists, so it cannot use `{}`", name.text),
+                );
+            }
+            (_, Some(attribute)) => attribute_of(cx, rule, reference, resource, attribute),
+            _ => {}
+        }
+    } else if takes_parameter {
+        unknown_value(cx, rule(), reference).known()?;
+    } else {
+        unknown_resource(cx, rule(), name);
+    }
+    Ok(())
+}
+
+const EXPORT: &str = "an export's name";
+
+/// The place around a reference that is evaluated before resources are created, if there is one.
+fn early_place(reference: &Reference) -> Option<&'static str> {
+    let owner = reference.owner?;
+    match owner.section {
+        Section::Conditions => Some("a condition"),
+        Section::Rules => Some("a rule"),
+        Section::Outputs if owner.entry.value.get("Export").is_some_and(|export| export.holds(reference.node)) => {
+            Some(EXPORT)
+        }
+        _ => reference
+            .node
+            .ancestors()
+            .any(|node| node.function() == Some(Function::ImportValue))
+            .then_some("the name of an import"),
+    }
+}
+
+fn attribute_of<'a>(
+    cx: &mut Context<'a>,
+    rule: &'static Rule,
+    reference: &Reference<'a>,
+    resource: Resource<'a>,
+    attribute: Name<'a>,
+) {
+    let is_serverless = cx.template.resource(resource.name()).is_some_and(Resource::is_serverless);
+    // SAM itself replaces `Function.Alias` and the like.
+    let is_sam_name =
+        is_serverless && reference.kind != ReferenceKind::GetAtt && SAM_SUFFIXES.contains(&attribute.text);
+    if is_sam_name || resource.is_module() || attribute.text.is_empty() && reference.kind == ReferenceKind::GetAtt {
+        return;
+    }
+    if reference.kind != ReferenceKind::Ref {
+        return check_attribute(cx, rule, resource, attribute);
+    }
+    let finding = cx.report(rule, reference.node, "`Ref` takes a name alone; an attribute needs `Fn::GetAtt`");
+    let edit = reference.call.map(|call| fixes::replace(call, Value::call(Function::GetAtt, reference.node)));
+    finding.fix(Safety::Unsafe, "Change to `Fn::GetAtt`", Vec::from_iter(edit));
+}
+
+const SAM_SUFFIXES: [&str; 10] = [
+    "Alias",
+    "ApiKey",
+    "Deployment",
+    "DestinationQueue",
+    "DestinationTopic",
+    "DomainName",
+    "DomainNameV2",
+    "Stage",
+    "UsagePlan",
+    "Version",
+];
+
+pub(super) fn check_attribute(cx: &mut Context, rule: &'static Rule, resource: Resource, attribute: Name) {
+    let Some(known) = cx.names.type_of(resource).filter(|_| !resource.is_custom()) else { return };
+    if known.attribute(attribute.text).is_none() {
+        let names: Vec<&str> = known.attributes().filter(|known| known.documented).map(|known| known.name).collect();
+        let finding =
+            cx.report(rule, attribute, format!("{} has no attribute {}", known.name(), quote(attribute.text)));
+        finding.suggest(attribute, &names);
+        finding.or_help(if names.is_empty() {
+            "it has none: use `Ref`".to_owned()
+        } else {
+            format!("it has {}", wording::list(&names, "and"))
+        });
+    }
+}
+
+pub(super) fn unknown_resource(cx: &mut Context, rule: &'static Rule, name: Name) {
+    if !cx.names.may_be_supplied(name.text) {
+        let (known, is_parameter) = (cx.names.resources(), cx.template.parameter(name.text).is_some());
+        let message = if is_parameter {
+            format!("`{}` is a parameter, and a resource is due here", name.text)
+        } else {
+            format!("there is no resource {}", quote(name.text))
+        };
+        cx.report(rule, name, message).suggest(name, known);
+    }
+}
+
+fn unknown_value<'a>(cx: &mut Context<'a>, rule: &'static Rule, reference: &Reference<'a>) -> Option<()> {
+    let name = reference.name;
+    let variables = reference.call?.argument_of(Function::Sub).and_then(|argument| argument.item(1));
+    if cx.names.may_be_supplied(name.text)
+        || cx.template.is_open(Section::Parameters)
+        || variables.is_some_and(|map| !is_closed(map))
+    {
+        return None;
+    }
+    let locals = variables.into_iter().flat_map(Node::entries).map(|variable| variable.name());
+    let known =
+        locals.chain(cx.template.names(Section::Parameters)).chain(cx.names.resources()).chain(PSEUDO_PARAMETERS);
+    let written = cx.analysis.written();
+    let finding = cx.report(rule, name, format!("there is no parameter or resource {}", quote(name.text)));
+    finding.suggest(name, known);
+    if is_identifier(name.text) {
+        let edit = fixes::declare(written, Section::Parameters, name.text, Value::map([("Type", "String".into())]));
+        finding.fix(Safety::Unsafe, format!("Create parameter `{}`", name.text), [edit]);
+    }
+    if reference.kind == ReferenceKind::Sub
+        && !name.is_generated
+        && written.document().text()[..name.span.range().start].ends_with("${")
+    {
+        let escape = Edit::Text(TextEdit { span: name.span, text: format!("!{}", name.text) });
+        finding.or_help(format!("for the text itself, write `${{!{}}}`", name.text)).fix(
+            Safety::Unsafe,
+            "Keep it as text",
+            [escape],
+        );
+    }
+    Some(())
+}
+
+fn is_identifier(name: &str) -> bool {
+    !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_alphanumeric())
+}
+
+/// A condition, a mapping or a parameter in the metadata.
+fn unknown_entry<'a>(cx: &mut Context<'a>, reference: &Reference<'a>) {
+    let (name, section) = (reference.name, reference.kind.sections()[0]);
+    if cx.template.is_open(section) || cx.analysis.deployed().find(section, name.text).is_some() {
+        return;
+    }
+    let rule = match (reference.call, reference.owner.map(|owner| owner.section)) {
+        (Some(call), _) => blame(cx.template, call),
+        (None, Some(Section::Resources)) => &RESOURCE_CONDITION,
+        (None, Some(Section::Outputs)) => &OUTPUT_CONDITION,
+        (None, _) => &LABELLED,
+    };
+    let key = |index| {
+        reference.call.and_then(Node::call).and_then(|(_, argument)| argument.item(index)?.text()).unwrap_or("Key")
+    };
+    let blank = match section {
+        Section::Conditions => Value::call(Function::Equals, vec!["".into(), "".into()]),
+        Section::Mappings => Value::map([(key(1), Value::map([(key(2), "".into())]))]),
+        _ => Value::map([("Type", "String".into())]),
+    };
+    let (known, edit) = (cx.template.names(section), fixes::declare(cx.analysis.written(), section, name.text, blank));
+    let finding =
+        cx.report(rule, name, format!("there is no {} {}", section.noun(), quote(name.text))).suggest(name, known);
+    if is_identifier(name.text) {
+        finding.fix(Safety::Unfinished, format!("Create {} `{}`", section.noun(), name.text), [edit]);
+    }
+}
+
+fn depends_on<'a>(cx: &mut Context<'a>, reference: &Reference<'a>) -> Outcome<'a> {
+    let target = cx.names.resource(reference.name.text).known()?;
+    let condition = target.condition().filter(|name| cx.template.find(Section::Conditions, name).is_some()).known()?;
+    cx.template.assume(&cx.template.scenario_at(reference.node).known()?, condition, false).known()?;
+    let finding = cx.report(
+        &DEPENDS_ON,
+        reference.name,
+        format!("`{}` does not exist when `{condition}` is false, but this resource does", target.name()),
+    );
+    finding.related(target.body().get("Condition").known()?, "its condition");
+    Ok(())
+}

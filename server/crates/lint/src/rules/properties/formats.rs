@@ -1,0 +1,401 @@
+//! The named formats of strings: ids, names and ARNs of other resources.
+
+use std::net::Ipv4Addr;
+
+use ipnet::{Ipv4Net, Ipv6Net};
+
+use super::keywords::UNKNOWN_PROPERTY;
+use crate::Rule;
+use crate::rule::{Check, Example};
+use crate::rules::Rules;
+
+pub(super) static RULES: Rules = &[
+    &SECURITY_GROUP_ID,
+    &VPC_ID,
+    &IMAGE_ID,
+    &SECURITY_GROUP_NAME,
+    &SUBNET_ID,
+    &LOG_GROUP_NAME,
+    &ROLE_ARN,
+    &KEY_ARN,
+    &TOPIC_ARN,
+    &CERTIFICATE_ARN,
+    &FUNCTION_ARN,
+    &BUCKET_NAME,
+    &KEY_ID,
+    &KEY_ALIAS,
+    &ROLE_NAME,
+];
+
+static SECURITY_GROUP_ID: Rule = Rule {
+    id: "E1150",
+    title: "A security group id is well-formed",
+    reason: "The service looks the value up as it stands, so anything else fails the deployment.",
+    example: Example {
+        bad: r"
+Type: AWS::EC2::SecurityGroupIngress
+Properties:
+  IpProtocol: tcp
+  FromPort: 22
+  ToPort: 22
+  CidrIp: 10.0.0.0/8
+  GroupId: web",
+        mend: ("web", "sg-12345678"),
+    },
+    check: Check::Elsewhere,
+};
+
+static VPC_ID: Rule = Rule {
+    id: "E1151",
+    title: "A VPC id is well-formed",
+    reason: "The service looks the value up as it stands, so anything else fails the deployment.",
+    example: Example { bad: "Type: AWS::EC2::RouteTable\nProperties:\n  VpcId: main", mend: ("main", "vpc-12345678") },
+    check: Check::Elsewhere,
+};
+
+static IMAGE_ID: Rule = Rule {
+    id: "E1152",
+    title: "An AMI id is well-formed",
+    reason: "The service looks the value up as it stands, so anything else fails the deployment.",
+    example: Example {
+        bad: "Type: AWS::EC2::Instance\nProperties:\n  ImageId: ubuntu",
+        mend: ("ubuntu", "ami-12345678"),
+    },
+    check: Check::Elsewhere,
+};
+
+static SECURITY_GROUP_NAME: Rule = Rule {
+    id: "E1153",
+    title: "A security group name is well-formed",
+    reason: "The service looks the value up as it stands, so anything else fails the deployment.",
+    example: Example {
+        bad: "Type: AWS::EC2::Instance\nProperties:\n  ImageId: ami-12345678\n  SecurityGroups: [web%]",
+        mend: ("%", ""),
+    },
+    check: Check::Elsewhere,
+};
+
+static SUBNET_ID: Rule = Rule {
+    id: "E1154",
+    title: "A subnet id is well-formed",
+    reason: "The service looks the value up as it stands, so anything else fails the deployment.",
+    example: Example {
+        bad: "Type: AWS::EC2::Instance\nProperties:\n  ImageId: ami-12345678\n  SubnetId: private",
+        mend: ("private", "subnet-12345678"),
+    },
+    check: Check::Elsewhere,
+};
+
+static LOG_GROUP_NAME: Rule = Rule {
+    id: "E1155",
+    title: "A log group name is well-formed",
+    reason: "The service looks the value up as it stands, so anything else fails the deployment.",
+    example: Example {
+        bad: "Type: AWS::Logs::LogStream\nProperties:\n  LogGroupName: web shop",
+        mend: ("web shop", "/web/shop"),
+    },
+    check: Check::Elsewhere,
+};
+
+static ROLE_ARN: Rule = Rule {
+    id: "E1156",
+    title: "An IAM role's ARN is well-formed",
+    reason: "The service looks the value up as it stands, so anything else fails the deployment.",
+    example: Example {
+        bad: "Type: AWS::ApiGateway::Account\nProperties:\n  CloudWatchRoleArn: logger",
+        mend: ("logger", "arn:aws:iam::123456789012:role/logger"),
+    },
+    check: Check::Elsewhere,
+};
+
+static KEY_ARN: Rule = Rule {
+    id: "E1157",
+    title: "A KMS key's ARN is well-formed",
+    reason: "The service looks the value up as it stands, so anything else fails the deployment.",
+    example: Example {
+        bad: "Type: AWS::SQS::Queue\nProperties:\n  KmsMasterKeyId: arn:aws:kms:us-east-1:key/1",
+        mend: (":key", ":123456789012:key"),
+    },
+    check: Check::Elsewhere,
+};
+
+static TOPIC_ARN: Rule = Rule {
+    id: "E1158",
+    title: "An SNS topic's ARN is well-formed",
+    reason: "The service looks the value up as it stands, so anything else fails the deployment.",
+    example: Example {
+        bad: r"
+Type: AWS::SNS::Subscription
+Properties:
+  Protocol: email
+  Endpoint: ops@example.com
+  TopicArn: alerts",
+        mend: ("alerts", "arn:aws:sns:us-east-1:123456789012:alerts"),
+    },
+    check: Check::Elsewhere,
+};
+
+static CERTIFICATE_ARN: Rule = Rule {
+    id: "E1159",
+    title: "An ACM certificate's ARN is well-formed",
+    reason: "The service looks the value up as it stands, so anything else fails the deployment.",
+    example: Example {
+        bad: "Type: AWS::ApiGateway::DomainName\nProperties:\n  DomainName: example.com\n  CertificateArn: shop",
+        mend: ("shop", "arn:aws:acm:us-east-1:123456789012:certificate/1"),
+    },
+    check: Check::Elsewhere,
+};
+
+static FUNCTION_ARN: Rule = Rule {
+    id: "E1160",
+    title: "A Lambda function's ARN is well-formed",
+    reason: "The service looks the value up as it stands, so anything else fails the deployment.",
+    example: Example {
+        bad: "Type: AWS::Cognito::UserPool\nProperties:\n  LambdaConfig: {PreSignUp: vet}",
+        mend: ("vet", "'arn:aws:lambda:us-east-1:123456789012:function:vet'"),
+    },
+    check: Check::Elsewhere,
+};
+
+static BUCKET_NAME: Rule = Rule {
+    id: "E1161",
+    title: "An S3 bucket name is well-formed",
+    reason: "The service looks the value up as it stands, so anything else fails the deployment.",
+    example: Example {
+        bad: "Type: AWS::S3::Bucket\nProperties:\n  BucketName: Web_Shop",
+        mend: ("Web_Shop", "web-shop"),
+    },
+    check: Check::Elsewhere,
+};
+
+static KEY_ID: Rule = Rule {
+    id: "E1162",
+    title: "A KMS key id is well-formed",
+    reason: "The service looks the value up as it stands, so anything else fails the deployment.",
+    example: Example {
+        bad: "Type: AWS::KMS::Alias\nProperties:\n  AliasName: alias/shop\n  TargetKeyId: 1234abcd",
+        mend: ("1234abcd", "1234abcd-12ab-34cd-56ef-1234567890ab"),
+    },
+    check: Check::Elsewhere,
+};
+
+static KEY_ALIAS: Rule = Rule {
+    id: "E1164",
+    title: "A KMS alias is well-formed",
+    reason: "The service looks the value up as it stands, so anything else fails the deployment.",
+    example: Example {
+        bad: "Type: AWS::SQS::Queue\nProperties:\n  KmsMasterKeyId: alias/web shop",
+        mend: ("web shop", "web-shop"),
+    },
+    check: Check::Elsewhere,
+};
+
+static ROLE_NAME: Rule = Rule {
+    id: "E1165",
+    title: "An IAM role name is well-formed",
+    reason: "The service looks the value up as it stands, so anything else fails the deployment.",
+    example: Example {
+        bad: "Type: AWS::IAM::InstanceProfile\nProperties:\n  Roles: ['arn:aws:iam::123456789012:role/web']",
+        mend: ("'arn:aws:iam::123456789012:role/web'", "web"),
+    },
+    check: Check::Elsewhere,
+};
+
+pub(crate) struct Format {
+    pub name: &'static str,
+    pub rule: &'static Rule,
+    pub noun: &'static str,
+    pub sample: &'static str,
+    /// Words by which an attribute without a format may still be one of these.
+    pub hints: &'static [&'static str],
+    pub accepts: fn(&str) -> bool,
+}
+
+pub(crate) fn find(name: &str) -> Option<&'static Format> {
+    // The strict kind of range also wants its host bits clear, which the services do themselves.
+    let name = name.trim_end_matches("-non-strict");
+    FORMATS.iter().find(|format| format.name == name)
+}
+
+static FORMATS: &[Format] = &[
+    Format {
+        name: "AWS::EC2::SecurityGroup.Id",
+        rule: &SECURITY_GROUP_ID,
+        noun: "a security group id",
+        sample: "sg-0123456789abcdef0",
+        hints: &["SecurityGroup", "GroupId"],
+        accepts: |text| is_id(text, "sg-"),
+    },
+    Format {
+        name: "AWS::EC2::SecurityGroup.Name",
+        rule: &SECURITY_GROUP_NAME,
+        noun: "a security group name",
+        sample: "web-servers",
+        hints: &["GroupName"],
+        accepts: |text| is_made_of(text, 1..=255, " ._-:/()#,@[]+=&;{}!$*"),
+    },
+    Format {
+        name: "AWS::EC2::VPC.Id",
+        rule: &VPC_ID,
+        noun: "a VPC id",
+        sample: "vpc-0123456789abcdef0",
+        hints: &["Vpc"],
+        accepts: |text| is_id(text, "vpc-"),
+    },
+    Format {
+        name: "AWS::EC2::Subnet.Id",
+        rule: &SUBNET_ID,
+        noun: "a subnet id",
+        sample: "subnet-0123456789abcdef0",
+        hints: &["SubnetId"],
+        accepts: |text| is_id(text, "subnet-"),
+    },
+    Format {
+        name: "AWS::EC2::Image.Id",
+        rule: &IMAGE_ID,
+        noun: "an AMI id",
+        sample: "ami-0123456789abcdef0",
+        hints: &["Image", "Ami"],
+        accepts: |text| is_id(text, "ami-") || text.starts_with("resolve:ssm:"),
+    },
+    Format {
+        name: "AWS::Logs::LogGroup.Name",
+        rule: &LOG_GROUP_NAME,
+        noun: "a log group name",
+        sample: "/shop/orders",
+        hints: &["LogGroup"],
+        accepts: |text| is_made_of(text, 1..=512, "._-/#"),
+    },
+    Format {
+        name: "AWS::IAM::Role.Arn",
+        rule: &ROLE_ARN,
+        noun: "an IAM role's ARN",
+        sample: "arn:aws:iam::123456789012:role/name",
+        hints: &["Role"],
+        accepts: |text| is_arn(text, "iam", &["role/"]),
+    },
+    Format {
+        name: "AWS::IAM::Role.Name",
+        rule: &ROLE_NAME,
+        noun: "an IAM role name",
+        sample: "shop-worker",
+        hints: &["RoleName"],
+        accepts: is_role_name,
+    },
+    Format {
+        name: "AWS::KMS::Key.Arn",
+        rule: &KEY_ARN,
+        noun: "a KMS key's ARN",
+        sample: "arn:aws:kms:us-east-1:123456789012:key/id",
+        hints: &["Key"],
+        accepts: |text| is_arn(text, "kms", &["key/", "alias/"]),
+    },
+    Format {
+        name: "AWS::KMS::Key.Id",
+        rule: &KEY_ID,
+        noun: "a KMS key id",
+        sample: "1234abcd-12ab-34cd-56ef-1234567890ab",
+        hints: &["Key"],
+        accepts: |text| is_key_id(text) || is_alias(text),
+    },
+    Format {
+        name: "AWS::KMS::Alias.AliasName",
+        rule: &KEY_ALIAS,
+        noun: "a KMS alias",
+        sample: "alias/name",
+        hints: &["AliasName"],
+        accepts: is_alias,
+    },
+    Format {
+        name: "AWS::SNS::Topic.Arn",
+        rule: &TOPIC_ARN,
+        noun: "an SNS topic's ARN",
+        sample: "arn:aws:sns:us-east-1:123456789012:name",
+        hints: &["Topic"],
+        accepts: |text| is_arn(text, "sns", &[""]),
+    },
+    Format {
+        name: "AWS::ACM::Certificate.Arn",
+        rule: &CERTIFICATE_ARN,
+        noun: "an ACM certificate's ARN",
+        sample: "arn:aws:acm:us-east-1:123456789012:certificate/id",
+        hints: &["Certificate"],
+        accepts: |text| is_arn(text, "acm", &["certificate/"]),
+    },
+    Format {
+        name: "AWS::Lambda::Function.Arn",
+        rule: &FUNCTION_ARN,
+        noun: "a Lambda function's ARN",
+        sample: "arn:aws:lambda:us-east-1:123456789012:function:name",
+        hints: &["FunctionArn", "AliasArn"],
+        accepts: |text| is_arn(text, "lambda", &["function:"]),
+    },
+    Format {
+        name: "AWS::S3::Bucket.Name",
+        rule: &BUCKET_NAME,
+        noun: "an S3 bucket name",
+        sample: "lower-case-letters.digits-63-at-most",
+        hints: &["Bucket", "Alias"],
+        accepts: is_bucket_name,
+    },
+    Format {
+        name: "ipv4-network",
+        rule: &UNKNOWN_PROPERTY,
+        noun: "an IPv4 range",
+        sample: "10.0.0.0/16",
+        hints: &[],
+        accepts: |text| text.parse::<Ipv4Net>().is_ok() || text.parse::<Ipv4Addr>().is_ok(),
+    },
+    Format {
+        name: "ipv6-network",
+        rule: &UNKNOWN_PROPERTY,
+        noun: "an IPv6 range",
+        sample: "2001:db8::/56",
+        hints: &[],
+        accepts: |text| text.parse::<Ipv6Net>().is_ok(),
+    },
+];
+
+fn is_made_of(text: &str, length: std::ops::RangeInclusive<usize>, punctuation: &str) -> bool {
+    length.contains(&text.len()) && text.chars().all(|c| c.is_ascii_alphanumeric() || punctuation.contains(c))
+}
+
+fn is_hex(text: &str, length: usize) -> bool {
+    text.len() == length && text.bytes().all(|byte| byte.is_ascii_hexdigit())
+}
+
+fn is_id(text: &str, prefix: &str) -> bool {
+    text.strip_prefix(prefix).is_some_and(|digits| is_hex(digits, 8) || is_hex(digits, 17))
+}
+
+fn is_arn(text: &str, service: &str, kinds: &[&str]) -> bool {
+    let ["arn", partition, named, region, account, resource] = text.splitn(6, ':').collect::<Vec<_>>()[..] else {
+        return false;
+    };
+    partition.starts_with("aws")
+        && named == service
+        && region.is_empty() == (service == "iam")
+        && account.len() == 12
+        && account.bytes().all(|byte| byte.is_ascii_digit())
+        && kinds.iter().any(|kind| resource.strip_prefix(kind).is_some_and(|name| !name.is_empty()))
+}
+
+fn is_role_name(text: &str) -> bool {
+    let name = text.rsplit_once('/').filter(|_| text.starts_with('/')).map_or(text, |(_path, name)| name);
+    is_made_of(name, 1..=64, "_+=,.@-")
+}
+
+fn is_key_id(text: &str) -> bool {
+    let is_uuid =
+        text.len() == 36 && text.split('-').zip([8, 4, 4, 4, 12]).all(|(digits, length)| is_hex(digits, length));
+    is_uuid || text.strip_prefix("mrk-").is_some_and(|digits| is_hex(digits, 32))
+}
+
+fn is_alias(text: &str) -> bool {
+    text.strip_prefix("alias/").is_some_and(|name| is_made_of(name, 1..=250, ":/_-"))
+}
+
+fn is_bucket_name(text: &str) -> bool {
+    let is_label = |label: &str| !label.is_empty() && !label.starts_with('-') && !label.ends_with('-');
+    is_made_of(text, 3..=63, ".-") && !text.contains(|c: char| c.is_ascii_uppercase()) && text.split('.').all(is_label)
+}

@@ -1,0 +1,33 @@
+use cfnls_model::{Name, Resource};
+use cfnls_schema::ResourceType;
+
+use crate::Rule;
+use crate::context::{Context, Known, Outcome};
+use crate::rule::{Check, Example};
+use crate::rules::Rules;
+use crate::wording::quote;
+
+pub(super) static RULES: Rules = &[&TYPE_NAME];
+
+static TYPE_NAME: Rule = Rule {
+    id: "E3006",
+    title: "The resource type exists in the region",
+    reason: "CloudFormation refuses a type that it does not know. A third party's type needs its schema, from \
+             `--registry-schemas`.",
+    example: Example { bad: "Type: AWS::SNS::Topics", mend: ("Topics", "Topic") },
+    check: Check::Resource(&[], type_name),
+};
+
+fn type_name<'a>(cx: &mut Context<'a>, resource: Resource<'a>) -> Outcome<'a> {
+    let name = resource.body().get("Type").and_then(Name::of).known()?;
+    if resource.is_module() || cx.names.regional_type(name.text).is_some() {
+        return Ok(());
+    }
+    if ResourceType::find_anywhere(name.text).is_none() {
+        let finding = cx.report(&TYPE_NAME, name, format!("there is no resource type {}", quote(name.text)));
+        finding.suggest(name, ResourceType::names());
+    } else if cx.is_deployed_in_region() {
+        cx.report(&TYPE_NAME, name, format!("{} is not available in {}", name.text, cx.region.name()));
+    }
+    Ok(())
+}

@@ -1,0 +1,109 @@
+use cfnls_grammar::Entry;
+use cfnls_model::{Owner, Reference, Section, Template};
+use petgraph::algo::{astar, kosaraju_scc};
+use petgraph::graph::{DiGraph, NodeIndex};
+use petgraph::visit::EdgeRef;
+use rustc_hash::FxHashSet;
+
+use crate::Rule;
+use crate::context::{Context, Outcome};
+use crate::rule::{Check, Example};
+use crate::rules::Rules;
+
+pub(super) static RULES: Rules = &[&RESOURCES, &CONDITIONS];
+
+static RESOURCES: Rule = Rule {
+    id: "E3004",
+    title: "Resources do not depend on each other in a circle",
+    reason: "Each resource in the circle waits for another, so CloudFormation can create none of them.",
+    example: Example {
+        bad: r"
+Resources:
+  Orders:
+    Type: AWS::SNS::Topic
+    DependsOn: Alerts
+  Alerts:
+    Type: AWS::SNS::Topic
+    Properties:
+      DisplayName: !GetAtt Orders.TopicName",
+        mend: ("\n    DependsOn: Alerts", ""),
+    },
+    check: Check::Template(|cx| circles(cx, Section::Resources, &RESOURCES)),
+};
+
+static CONDITIONS: Rule = Rule {
+    id: "EX001",
+    title: "Conditions are not defined by each other in a circle",
+    reason: "None of them can be evaluated.",
+    example: Example {
+        bad: "Conditions:\n  IsHome: !Not [!Condition IsAway]\n  IsAway: !Not [!Condition IsHome]",
+        mend: ("!Not [!Condition IsAway]", "!Equals [!Ref AWS::Region, eu-west-1]"),
+    },
+    check: Check::Template(|cx| circles(cx, Section::Conditions, &CONDITIONS)),
+};
+
+/// In a larger knot, tracing the circle through each member would cost more than it tells.
+const MAX_TRACED: usize = 20;
+
+/// Reports, in each of the user's entries on a circle, the reference that leads on: any of them may be the wrong one.
+fn circles<'a>(cx: &mut Context<'a>, section: Section, rule: &'static Rule) -> Outcome<'a> {
+    let template = cx.analysis.deployed();
+    let graph = graph(template, section);
+    for members in kosaraju_scc(&graph) {
+        let inside: FxHashSet<NodeIndex> = members.iter().copied().collect();
+        let mut edges: Vec<_> = members
+            .iter()
+            .flat_map(|&member| graph.edges(member))
+            .filter(|edge| inside.contains(&edge.target()))
+            .collect();
+        edges.sort_by_key(|edge| (edge.weight().node.is_generated(), edge.weight().node.id()));
+        let mut reported = FxHashSet::default();
+        for edge in edges {
+            let name = |index: NodeIndex| written_name(cx, graph[index]);
+            if !reported.insert(name(edge.source())) {
+                continue;
+            }
+            let way_back = (reported.len() <= MAX_TRACED)
+                .then(|| astar(&graph, edge.target(), |at| at == edge.source(), |_| 1, |_| 0));
+            let way_back = way_back.flatten().map_or(vec![edge.target()], |(_, path)| path);
+            let mut names: Vec<&str> = [edge.source()].iter().chain(&way_back).map(|&index| name(index)).collect();
+            names.dedup();
+            let message = match names[..] {
+                [only] => format!("`{only}` depends on itself"),
+                _ => format!("circular dependency: {}", names.join(" → ")),
+            };
+            let finding = cx.report(rule, edge.weight().name, message);
+            for step in way_back.windows(2).filter_map(|pair| graph.find_edge(pair[0], pair[1])) {
+                let (from, reference) = (graph[step].owner.map_or("", Owner::name), graph[step]);
+                let cause = if reference.node.is_generated() { "through what SAM makes of this" } else { "here" };
+                finding.related(reference.name, format!("`{from}` depends on `{}` {cause}", reference.name.text));
+            }
+        }
+    }
+    Ok(())
+}
+
+fn graph<'a>(template: &'a Template<'a>, section: Section) -> DiGraph<Entry<'a>, &'a Reference<'a>> {
+    let mut graph = DiGraph::new();
+    template.entries(section).for_each(|entry| _ = graph.add_node(entry));
+    let index = |owner: Owner| {
+        template.position(section, owner.name()).filter(|_| owner.section == section).map(NodeIndex::new)
+    };
+    for reference in template.references() {
+        if let Some(from) = reference.owner.and_then(index)
+            && let Some(to) = template.target(reference).and_then(index)
+        {
+            graph.add_edge(from, to, reference);
+        }
+    }
+    graph
+}
+
+/// The name of an entry or, if SAM made it, of the user's resource that it comes from.
+fn written_name<'a>(cx: &Context<'a>, entry: Entry<'a>) -> &'a str {
+    let written = cx.analysis.written();
+    let source = written
+        .owner(written.document().node(entry.key.origin()))
+        .filter(|_| cx.template.resource(entry.name()).is_none());
+    source.filter(|source| !source.name().starts_with("Fn::")).map_or(entry.name(), Owner::name)
+}

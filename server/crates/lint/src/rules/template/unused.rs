@@ -1,0 +1,116 @@
+use cfnls_grammar::{Entry, Function, Node};
+use cfnls_model::{Reference, ReferenceKind, Section, Template};
+use rustc_hash::FxHashSet;
+
+use crate::context::{Context, Outcome};
+use crate::rule::{Check, Example};
+use crate::rules::Rules;
+use crate::{Rule, Safety, fixes, wording};
+
+pub(super) static RULES: Rules = &[&PARAMETER, &MAPPING, &CONDITION];
+
+static PARAMETER: Rule = Rule {
+    id: "W2001",
+    title: "Every parameter is used",
+    reason: "An unused parameter asks for a value that changes nothing.",
+    example: Example {
+        bad: "Parameters:\n  Name: {Type: String}\nResources:\n  Topic:\n    Type: AWS::SNS::Topic",
+        mend: ("::Topic", "::Topic\n    Properties:\n      TopicName: !Ref Name"),
+    },
+    check: Check::Template(|cx| unused(cx, Section::Parameters, &PARAMETER)),
+};
+
+static MAPPING: Rule = Rule {
+    id: "W7001",
+    title: "Every mapping is used",
+    reason: "An unused mapping misleads readers about what the template depends on.",
+    example: Example {
+        bad: "Mappings:\n  Names:\n    dev: {Topic: alerts}\nResources:\n  Topic:\n    Type: AWS::SNS::Topic",
+        mend: ("::Topic", "::Topic\n    Properties:\n      TopicName: !FindInMap [Names, dev, Topic]"),
+    },
+    check: Check::Template(|cx| unused(cx, Section::Mappings, &MAPPING)),
+};
+
+static CONDITION: Rule = Rule {
+    id: "W8001",
+    title: "Every condition is used",
+    reason: "An unused condition often means that a resource lacks its `Condition`.",
+    example: Example {
+        bad: r"
+Conditions:
+  IsHome: !Equals [!Ref AWS::Region, eu-west-1]
+Resources:
+  Topic:
+    Type: AWS::SNS::Topic",
+        mend: ("::Topic", "::Topic\n    Condition: IsHome"),
+    },
+    check: Check::Template(|cx| unused(cx, Section::Conditions, &CONDITION)),
+};
+
+fn unused<'a>(cx: &mut Context<'a>, section: Section, rule: &'static Rule) -> Outcome<'a> {
+    let (written, unrolled) = (cx.analysis.written(), cx.template);
+    let uses = |template: &'a Template<'a>| {
+        let is_use = move |found: &&Reference| {
+            found.kind.sections().contains(&section) && found.local.is_none() && !is_label(found)
+        };
+        template.references().iter().filter(is_use).map(|found| found.name.text)
+    };
+    let mut unused: Vec<Entry> = unrolled.entries(section).collect();
+    // Each stage may hold uses that the others do not: a transform resolves some and makes others.
+    for stage in [written, unrolled, cx.analysis.deployed()] {
+        if !unused.is_empty() {
+            let used: FxHashSet<&str> = uses(stage).collect();
+            unused.retain(|entry| !used.contains(entry.name()));
+        }
+    }
+    if unused.is_empty() || may_hide_uses(written, section) {
+        return Ok(());
+    }
+    let misspelt: FxHashSet<&str> = uses(unrolled)
+        .filter(|name| unrolled.find(section, name).is_none() && cx.names.resource(name).is_none())
+        .collect();
+    let unread: Vec<&str> =
+        written.root().descendants().filter(|node| node.is_incomplete()).map(|node| node.source()).collect();
+    for entry in unused {
+        let name = entry.name();
+        if unread.iter().any(|text| text.contains(name))
+            || misspelt.iter().any(|typed| wording::closest(typed, [name]).is_some())
+        {
+            continue;
+        }
+        let finding = cx.report(rule, entry, format!("{} {} is never used", section.noun(), wording::quote(name)));
+        if let Some(declared) = written.find(section, name) {
+            let labels = written
+                .references()
+                .iter()
+                .filter(|found| section == Section::Parameters && is_label(found) && found.name.text == name);
+            let edits =
+                labels.map(|label| label.node).chain([declared.key]).map(|node| fixes::prune(node, written.root()));
+            // A deployment that still passes the parameter would fail.
+            let safety = if section == Section::Parameters { Safety::Unsafe } else { Safety::Safe };
+            finding.fix(safety, format!("Remove the {}", section.noun()), edits.collect::<Vec<_>>());
+        }
+    }
+    Ok(())
+}
+
+/// A mention in the console's parameter groups or labels.
+fn is_label(reference: &Reference) -> bool {
+    reference.kind == ReferenceKind::Parameter && reference.call.is_none()
+}
+
+/// Whether a macro, an include or a computed name may use any entry.
+fn may_hide_uses(template: &Template, section: Section) -> bool {
+    let is_computed = |function, argument: Node| match section {
+        Section::Mappings => function == Function::FindInMap && argument.item(0).is_some_and(|name| name.is_map()),
+        Section::Conditions => function == Function::If && argument.item(0).is_some_and(|name| name.is_map()),
+        _ => function == Function::Ref && argument.is_map(),
+    };
+    template.has_macro()
+        || template
+            .calls()
+            .iter()
+            .filter_map(|call| call.call())
+            .any(|(function, argument)| is_computed(function, argument))
+        || template.root().descendants().any(|node| node.is_key() && node.text() == Some(Function::Transform.key()))
+}

@@ -1,0 +1,110 @@
+//! A function where a schema expects a value.
+
+use cfnls_grammar::{Function, Node};
+use cfnls_model::{Candidate, Value, is_no_value};
+use cfnls_schema::{Schema, Types};
+
+use super::{PASS, Subject, UNKNOWN, Verdict, Walk, nouns};
+use crate::context::{Context, Known, Stop};
+use crate::place::Place;
+use crate::rules::functions::{blame, is_logical};
+use crate::rules::properties::{links, resolved};
+use crate::yields::Yield;
+use crate::{Finding, Safety, fixes, wording};
+
+impl Walk {
+    pub(super) fn call<'a>(self, cx: &mut Context<'a>, call: Node<'a>, schema: Schema) -> Verdict<'a> {
+        let (function, argument) = call.call().known()?;
+        if is_no_value(call) {
+            return PASS;
+        }
+        if function == Function::If {
+            return self.branches(cx, argument, schema);
+        }
+        if self.is_probing {
+            return UNKNOWN;
+        }
+        let types = schema.all_types();
+        if is_logical(function) && !types.is_empty() && !types.intersects(Types::BOOLEAN | Types::OBJECT) {
+            return self.wrong_type(cx, Subject::Written(call), schema);
+        }
+        if let Some(actual) = cx.yield_of_call(call).filter(|actual| !actual.fits(types)) {
+            let message = format!(
+                "{} takes {}, but this `{}` returns {}",
+                wording::subject(call),
+                nouns(types),
+                function.key(),
+                actual.noun()
+            );
+            let finding = cx.report(blame(cx.template, call), call, message);
+            if actual == Yield::Text && types.contains(Types::ARRAY) {
+                finding.fix(Safety::Unsafe, "Make it a list of one item", [fixes::replace(call, vec![call.into()])]);
+            }
+        } else if !links::report_mismatch(cx, call, schema) {
+            self.values(cx, call, schema);
+        }
+        UNKNOWN
+    }
+
+    fn branches<'a>(self, cx: &mut Context<'a>, argument: Node<'a>, schema: Schema) -> Verdict<'a> {
+        let [condition, if_true, if_false] = argument.tuple().known()?;
+        let name = condition.text().known()?;
+        let verdicts = [(if_true, true), (if_false, false)].map(|(branch, holds)| {
+            let scenario = cx.template.assume(&cx.scenario, name, holds)?;
+            Some(cx.within(scenario, |cx| self.value(cx, Subject::Written(branch), schema)))
+        });
+        match verdicts {
+            [Some(one), Some(other)] if one != other => Err(Stop::Depends(name)),
+            [one, other] => one.or(other).unwrap_or(UNKNOWN),
+        }
+    }
+
+    /// Every value that a parameter offers must fit. Of a mapping's values, one that fits is enough.
+    fn values<'a>(self, cx: &mut Context<'a>, call: Node<'a>, schema: Schema) {
+        let Some(rule) = call.function().and_then(resolved::rule_for).filter(|_| limits_values(schema)) else { return };
+        let mut candidates = cx.resolve(call);
+        // An empty default means "not given", and a condition is expected to guard it.
+        candidates.retain(|candidate| !candidate.scenario.choices().iter().any(|choice| choice.value.is_empty()));
+        let count = candidates.len();
+        candidates.retain(|candidate| {
+            self.probing().value(cx, Subject::Resolved(call, &candidate.value), schema) == Ok(false)
+        });
+        if candidates.len() < count && call.function() != Some(Function::Ref) {
+            return;
+        }
+        for Candidate { value, source, scenario } in candidates {
+            let start = cx.findings.len();
+            _ = Self::VALUES.value(cx, Subject::Resolved(call, &value), schema);
+            let Some(mut finding) = cx.findings.split_off(start).into_iter().next() else { continue };
+            finding = Finding { rule, fixes: Vec::new(), ..finding };
+            let supposed = scenario.beyond(&cx.scenario);
+            if call.function() == Some(Function::Ref) && !call.holds(source) {
+                // The value is wrong where the parameter offers it.
+                finding.span = Place::span(&source);
+                finding.related(call, "the parameter is used here");
+            } else {
+                let sources = supposed.choices().iter().filter_map(|choice| choice.source).chain([source]);
+                for source in sources.filter(|source| !call.holds(*source)) {
+                    finding.related(source, "the value comes from here");
+                }
+                finding.circumstances.extend(Some(supposed.to_string()).filter(|_| !supposed.is_empty()));
+            }
+            cx.findings.push(finding);
+            if !matches!(value, Value::Text(_)) || call.function() != Some(Function::Ref) {
+                break;
+            }
+        }
+    }
+}
+
+/// Whether some string, or list of strings, would fail `schema`. Most schemas take any, which spares resolving.
+fn limits_values(schema: Schema) -> bool {
+    !(schema.types().is_empty() || schema.types().contains(Types::STRING))
+        || schema.enum_values().or(schema.enum_case_insensitive()).is_some()
+        || schema.constant().is_some()
+        || schema.pattern().is_some()
+        || schema.format().is_some()
+        || schema.min_length().or(schema.max_length()).is_some()
+        || schema.minimum().or(schema.maximum()).is_some()
+        || schema.all_of().chain(schema.any_of()).chain(schema.one_of()).any(limits_values)
+}

@@ -1,0 +1,152 @@
+//! The keywords that combine schemas.
+
+use cfnls_grammar::Node;
+use cfnls_schema::{Schema, Schemas};
+
+use super::{FAIL, PASS, Subject, Verdict, Walk, both};
+use crate::context::Context;
+use crate::place::Place;
+use crate::rules::properties::keywords::{ANY_OF, FORBIDDEN, ONE_OF, TYPE};
+use crate::{Finding, Rule, wording};
+
+impl Walk {
+    pub(super) fn choices<'a>(self, cx: &mut Context<'a>, subject: Subject<'_, 'a>, schema: Schema) -> Verdict<'a> {
+        let mut verdict = self.all(schema.all_of(), |inner| self.value(cx, subject, inner));
+        if !schema.any_of().is_empty() {
+            verdict = both(verdict, self.decided(cx, |cx| self.any_of(cx, subject, schema)));
+        }
+        if !schema.one_of().is_empty() {
+            verdict = both(verdict, self.decided(cx, |cx| self.one_of(cx, subject, schema)));
+        }
+        if let Some(forbidden) = schema.not_schema() {
+            verdict = both(verdict, self.decided(cx, |cx| self.not(cx, subject, forbidden)));
+        }
+        if let Some(test) = schema.if_schema() {
+            let check = |cx: &mut Context<'a>| {
+                let consequence =
+                    if self.probing().value(cx, subject, test)? { schema.then_schema() } else { schema.else_schema() };
+                consequence.map_or(PASS, |inner| self.value(cx, subject, inner))
+            };
+            verdict = both(verdict, self.decided(cx, check));
+        }
+        verdict
+    }
+
+    fn any_of<'a>(self, cx: &mut Context<'a>, subject: Subject<'_, 'a>, schema: Schema) -> Verdict<'a> {
+        let none_fits =
+            self.probing().all(schema.any_of(), |inner| self.probing().value(cx, subject, inner).map(|fits| !fits));
+        if none_fits? { self.nothing_fits(cx, subject, schema, schema.any_of(), &ANY_OF) } else { PASS }
+    }
+
+    fn one_of<'a>(self, cx: &mut Context<'a>, subject: Subject<'_, 'a>, schema: Schema) -> Verdict<'a> {
+        let (mut fitting, mut doubt) = (Vec::new(), PASS);
+        for inner in schema.one_of() {
+            match self.probing().value(cx, subject, inner) {
+                PASS => fitting.push(inner),
+                FAIL => {}
+                open => doubt = both(doubt, open),
+            }
+        }
+        // Alternatives that differ only in type overlap because types are loose: that is no conflict.
+        let keys: Vec<&str> = fitting
+            .iter()
+            .flat_map(|inner| inner.required())
+            .copied()
+            .filter(|key| subject.node().get(key).is_some())
+            .collect();
+        if fitting.len() > 1 && !keys.is_empty() {
+            return self.fail(cx, |cx| {
+                let message = format!(
+                    "{} takes only one of {}",
+                    wording::subject(subject.node()),
+                    wording::list(distinct(keys), "and")
+                );
+                self.report(cx, &ONE_OF, subject.node(), message);
+            });
+        }
+        doubt?;
+        if fitting.is_empty() { self.nothing_fits(cx, subject, schema, schema.one_of(), &ONE_OF) } else { PASS }
+    }
+
+    fn not<'a>(self, cx: &mut Context<'a>, subject: Subject<'_, 'a>, forbidden: Schema) -> Verdict<'a> {
+        if !self.probing().value(cx, subject, forbidden)? {
+            return PASS;
+        }
+        self.fail(cx, |cx| {
+            let node = subject.node();
+            let keys = forbidden
+                .branches()
+                .into_iter()
+                .flat_map(|branch| branch.required())
+                .filter(|key| node.get(key).is_some());
+            let message = match distinct(keys.copied().collect()) {
+                keys if !keys.is_empty() => {
+                    format!("{} cannot have {} here", wording::subject(node), wording::list(keys, "and"))
+                }
+                _ if forbidden.as_bool().is_some() => format!("{} is not allowed here", wording::subject(node)),
+                _ => format!("{} cannot be {} here", wording::subject(node), subject.describe()),
+            };
+            self.report(cx, &FORBIDDEN, node, message);
+        })
+    }
+
+    /// Explains the failure by the alternative that the user most likely meant.
+    fn nothing_fits<'a>(
+        self,
+        cx: &mut Context<'a>,
+        subject: Subject<'_, 'a>,
+        schema: Schema,
+        alternatives: Schemas,
+        rule: &'static Rule,
+    ) -> Verdict<'a> {
+        let (node, walk) = (subject.node(), Self { rule: self.rule.or(Some(rule.id)), ..self });
+        self.fail(cx, |cx| {
+            let start = cx.findings.len();
+            let attempt = |inner: Schema| {
+                _ = Self { rule: None, ..self }.value(cx, subject, inner);
+                (inner, cx.findings.split_off(start))
+            };
+            let mut attempts: Vec<(Schema, Vec<Finding>)> = alternatives.map(attempt).collect();
+            let place = Place::span(&node);
+            attempts
+                .retain(|(_, findings)| !findings.iter().any(|finding| finding.rule == &TYPE && finding.span == place));
+            let needs = |(inner, _): &(Schema, _)| inner.required().iter().copied().find(|key| node.get(key).is_none());
+            let only_needs = |attempt: &(Schema, Vec<Finding>)| needs(attempt).filter(|_| attempt.1.len() == 1);
+            if attempts.is_empty() {
+                _ = walk.wrong_type(cx, subject, schema);
+            } else if let Some(keys) =
+                attempts.iter().map(only_needs).collect::<Option<Vec<_>>>().map(distinct).filter(|keys| keys.len() > 1)
+            {
+                walk.report(cx, rule, node, format!("{} needs {}", wording::subject(node), wording::list(keys, "or")));
+            } else if let Some((_, findings)) =
+                attempts.into_iter().min_by_key(|(inner, findings)| (!is_named(node, *inner), findings.len()))
+            {
+                let rule = walk.rule.and_then(Rule::find).unwrap_or(rule);
+                let keeps_its_rule = |finding: &Finding| {
+                    finding.rule.level() != rule.level()
+                        || self.rule.is_none() && node.is_scalar() && finding.rule.id.starts_with("E11")
+                };
+                cx.findings.extend(
+                    findings
+                        .into_iter()
+                        .map(|finding| if keeps_its_rule(&finding) { finding } else { Finding { rule, ..finding } }),
+                );
+            }
+        })
+    }
+}
+
+/// Whether a key such as `Type` picks this alternative.
+fn is_named(node: Node, alternative: Schema) -> bool {
+    node.entries().any(|entry| {
+        let values = alternative.own_property(entry.name()).map(Schema::all_enum_values).unwrap_or_default();
+        values.len() <= 2
+            && values.iter().any(|value| value.as_str().is_some_and(|name| Some(name) == entry.value.text()))
+    })
+}
+
+fn distinct(mut keys: Vec<&str>) -> Vec<&str> {
+    keys.sort_unstable();
+    keys.dedup();
+    keys
+}

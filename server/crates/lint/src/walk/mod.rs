@@ -1,0 +1,214 @@
+//! The one walk of a value against a schema.
+//!
+//! It either reports what is wrong or, inside `anyOf`, `oneOf`, `not` and `if`, only probes for a
+//! verdict. Each keyword reports under its own rule, unless a schema or the caller names another.
+
+mod call;
+mod choice;
+mod list;
+mod map;
+mod scalar;
+
+pub(crate) use self::map::{blanks, explain_function_key};
+
+use cfnls_grammar::{Function, Kind, Node};
+use cfnls_model::{Value, value_function};
+use cfnls_schema::{Schema, Types};
+
+use crate::context::{Context, Outcome, Stop};
+use crate::place::Place;
+use crate::rules::properties::keywords::TYPE;
+use crate::{Finding, Rule, Safety, fixes, wording};
+
+/// Pass, fail, or why neither can be said. Unknown is silent.
+pub(crate) type Verdict<'a> = Outcome<'a, bool>;
+
+const PASS: Verdict = Ok(true);
+const FAIL: Verdict = Ok(false);
+const UNKNOWN: Verdict = Err(Stop::Unknown);
+
+/// The parts of a template's structure in which functions are evaluated.
+const TAKE_FUNCTIONS: [&str; 4] = ["DeletionPolicy", "UpdateReplacePolicy", "CreationPolicy", "UpdatePolicy"];
+
+#[derive(Clone, Copy)]
+enum Subject<'v, 'a> {
+    Written(Node<'a>),
+    /// What the function at the node comes to.
+    Resolved(Node<'a>, &'v Value<'a>),
+}
+
+impl<'a> Subject<'_, 'a> {
+    fn node(self) -> Node<'a> {
+        match self {
+            Self::Written(node) | Self::Resolved(node, _) => node,
+        }
+    }
+
+    fn describe(self) -> String {
+        match self {
+            Self::Written(node) => wording::describe(node),
+            Self::Resolved(_, Value::Text(text)) => wording::quote(text),
+            Self::Resolved(..) => "a list".to_owned(),
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Walk {
+    /// The id of the rule that stands in for every keyword's own.
+    rule: Option<&'static str>,
+    evaluates_functions: bool,
+    is_probing: bool,
+}
+
+impl Walk {
+    /// For values in which functions are evaluated, such as properties.
+    pub const VALUES: Self = Self { rule: None, evaluates_functions: true, is_probing: false };
+    /// For the structure of a template, where a function is just a map.
+    pub const STRUCTURE: Self = Self { evaluates_functions: false, ..Self::VALUES };
+
+    pub fn reporting_as(self, rule: &'static Rule) -> Self {
+        Self { rule: Some(rule.id), ..self }
+    }
+
+    pub fn check<'a>(self, cx: &mut Context<'a>, node: Node<'a>, schema: Schema) {
+        _ = self.value(cx, Subject::Written(node), schema);
+    }
+
+    fn probing(self) -> Self {
+        Self { is_probing: true, ..self }
+    }
+
+    fn value<'a>(mut self, cx: &mut Context<'a>, subject: Subject<'_, 'a>, schema: Schema) -> Verdict<'a> {
+        self.rule = schema.rule().or(self.rule);
+        if !self.evaluates_functions {
+            self.evaluates_functions =
+                subject.node().entry().is_some_and(|entry| TAKE_FUNCTIONS.contains(&entry.name()))
+                    && cx
+                        .template
+                        .owner(subject.node())
+                        .is_some_and(|owner| Some(owner.entry.value) == subject.node().parent());
+        }
+        let own = match subject {
+            _ if schema.as_bool() == Some(true) => return PASS,
+            Subject::Written(node) => match (value_function(node), node.kind()) {
+                (Some(Function::Transform), _) | (_, Kind::Broken) => return UNKNOWN,
+                (Some(_), _) if self.evaluates_functions => return self.call(cx, node, schema),
+                (_, Kind::Map) => self.typed(cx, subject, schema, Types::OBJECT, |cx| self.map(cx, node, schema)),
+                (_, Kind::List) => self.typed(cx, subject, schema, Types::ARRAY, |cx| self.list(cx, node, schema)),
+                (_, Kind::Null) => self.null(cx, node, schema),
+                _ => self.scalar(cx, subject, &node.deployed_text().unwrap_or_default(), schema),
+            },
+            Subject::Resolved(_, Value::Text(text)) => self.scalar(cx, subject, text, schema),
+            Subject::Resolved(call, Value::List(items)) => {
+                self.typed(cx, subject, schema, Types::ARRAY, |cx| self.resolved_list(cx, call, items, schema))
+            }
+            Subject::Resolved(..) => return UNKNOWN,
+        };
+        // One finding is enough for a scalar, and for a value of the wrong type.
+        let is_settled = self.is_probing
+            || !matches!(subject, Subject::Written(node) if node.is_map() && accepts(schema, Types::OBJECT));
+        if own == FAIL && is_settled { FAIL } else { both(own, self.choices(cx, subject, schema)) }
+    }
+
+    fn typed<'a>(
+        self,
+        cx: &mut Context<'a>,
+        subject: Subject<'_, 'a>,
+        schema: Schema,
+        actual: Types,
+        inside: impl FnOnce(&mut Context<'a>) -> Verdict<'a>,
+    ) -> Verdict<'a> {
+        if accepts(schema, actual) { inside(cx) } else { self.wrong_type(cx, subject, schema) }
+    }
+
+    /// An empty value is refused wherever a type is asked for, but for what a map of any content holds.
+    fn null<'a>(self, cx: &mut Context<'a>, node: Node<'a>, schema: Schema) -> Verdict<'a> {
+        self.typed(cx, Subject::Written(node), schema, Types::NULL, |_| PASS)
+    }
+
+    fn wrong_type<'a>(self, cx: &mut Context<'a>, subject: Subject<'_, 'a>, schema: Schema) -> Verdict<'a> {
+        let node = subject.node();
+        self.fail(cx, |cx| {
+            let types = schema.all_types();
+            let message = format!("{} takes {}, not {}", wording::subject(node), nouns(types), subject.describe());
+            let finding = self.report(cx, &TYPE, node, message);
+            if let Some(key) =
+                node.entries().next().filter(|_| node.function().is_none() && !types.contains(Types::OBJECT))
+            {
+                map::explain_function_key(finding, key.key);
+            } else if node.kind() == Kind::Null && node.entry().is_some() {
+                finding.fix(Safety::Unsafe, "Remove the empty entry", [fixes::remove(node)]);
+            } else if types.contains(Types::ARRAY) && !node.is_list() && node.kind() != Kind::Null {
+                finding.fix(Safety::Unsafe, "Make it a list of one item", [fixes::replace(node, vec![node.into()])]);
+            } else if let Some([only]) = node.tuple().filter(|[only]| !only.is_list()) {
+                finding.fix(Safety::Unsafe, "Take the item out of the list", [fixes::replace(node, only)]);
+            }
+        })
+    }
+
+    /// Fails, and lets `report` say why unless this is a probe.
+    fn fail<'a>(self, cx: &mut Context<'a>, report: impl FnOnce(&mut Context<'a>)) -> Verdict<'a> {
+        if !self.is_probing {
+            report(cx);
+        }
+        FAIL
+    }
+
+    fn report<'c>(
+        self,
+        cx: &'c mut Context,
+        own: &'static Rule,
+        place: impl Place,
+        message: String,
+    ) -> &'c mut Finding {
+        cx.report(self.rule.and_then(Rule::find).unwrap_or(own), place, message)
+    }
+
+    /// Runs a check that reads through `Fn::If`. A probe leaves the scenarios to whoever asked.
+    fn decided<'a>(self, cx: &mut Context<'a>, mut check: impl FnMut(&mut Context<'a>) -> Verdict<'a>) -> Verdict<'a> {
+        if self.is_probing {
+            return check(cx);
+        }
+        let before = cx.findings.len();
+        cx.explore(|cx| check(cx).map(drop));
+        Ok(cx.findings.len() == before)
+    }
+
+    /// The verdict on all of `parts`. A probe stops at the first failure.
+    fn all<'a, T>(self, parts: impl IntoIterator<Item = T>, mut check: impl FnMut(T) -> Verdict<'a>) -> Verdict<'a> {
+        let mut verdict = PASS;
+        for part in parts {
+            verdict = both(verdict, check(part));
+            if self.is_probing && verdict == FAIL {
+                break;
+            }
+        }
+        verdict
+    }
+}
+
+fn accepts(schema: Schema, actual: Types) -> bool {
+    schema.types().is_empty() || schema.types().intersects(actual)
+}
+
+/// A failure settles it; else an open condition might.
+fn both<'a>(left: Verdict<'a>, right: Verdict<'a>) -> Verdict<'a> {
+    match (left, right) {
+        (FAIL, _) | (_, FAIL) => FAIL,
+        (Err(Stop::Depends(_)), _) | (_, PASS) => left,
+        _ => right,
+    }
+}
+
+fn nouns(types: Types) -> String {
+    let nouns = [
+        (Types::STRING, "a string"),
+        (Types::INTEGER, "a whole number"),
+        (Types::NUMBER, "a number"),
+        (Types::BOOLEAN, "`true` or `false`"),
+        (Types::ARRAY, "a list"),
+        (Types::OBJECT, "a map"),
+    ];
+    nouns.iter().filter(|(one, _)| types.contains(*one)).map(|(_, noun)| *noun).collect::<Vec<_>>().join(" or ")
+}

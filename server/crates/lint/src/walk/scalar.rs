@@ -1,0 +1,148 @@
+//! The keywords for strings, numbers and booleans.
+
+use cfnls_grammar::Kind;
+use cfnls_model::Name;
+use cfnls_schema::{Literal, Schema, Types};
+
+use super::{PASS, Subject, UNKNOWN, Verdict, Walk, accepts};
+use crate::context::{Context, Known};
+use crate::rules::properties::formats;
+use crate::rules::properties::keywords::{ENUM, LENGTH, PATTERN, RANGE};
+use crate::wording::{self, quote};
+
+impl Walk {
+    pub(super) fn scalar<'a>(
+        self,
+        cx: &mut Context<'a>,
+        subject: Subject<'_, 'a>,
+        text: &str,
+        schema: Schema,
+    ) -> Verdict<'a> {
+        if text.contains("{{resolve:") {
+            return UNKNOWN;
+        }
+        let number = match subject {
+            Subject::Written(node) => node.as_number(),
+            Subject::Resolved(..) => text.parse().ok().filter(|number: &f64| number.is_finite()),
+        };
+        if !accepts(schema, loose_types(subject, text, number)) {
+            return self.wrong_type(cx, subject, schema);
+        }
+        // `&&` stops at the first failure: one finding for one value.
+        Ok(self.listed(cx, subject, text, number, schema)?
+            && self.format(cx, subject, text, schema)?
+            && self.length(cx, subject, text.chars().count(), schema)?
+            && number.map_or(PASS, |number| self.range(cx, subject, number, schema))?
+            && self.pattern(cx, subject, text, schema)?)
+    }
+
+    fn listed<'a>(
+        self,
+        cx: &mut Context<'a>,
+        subject: Subject<'_, 'a>,
+        text: &str,
+        number: Option<f64>,
+        schema: Schema,
+    ) -> Verdict<'a> {
+        let constant = schema.constant();
+        let exact = schema.enum_values().or(constant.as_ref().map(std::slice::from_ref));
+        let Some(allowed) = exact.or(schema.enum_case_insensitive()) else { return PASS };
+        let is_match = |literal: &Literal| match *literal {
+            Literal::String(known) => known == text || exact.is_none() && known.eq_ignore_ascii_case(text),
+            Literal::Number(known) => number == Some(known),
+            Literal::Bool(known) => text.eq_ignore_ascii_case(if known { "true" } else { "false" }),
+            Literal::Null | Literal::Json(_) => false,
+        };
+        if allowed.iter().any(is_match) {
+            return PASS;
+        }
+        self.fail(cx, |cx| {
+            let node = subject.node();
+            let names: Vec<String> = allowed.iter().map(Literal::to_string).collect();
+            let finding = self.report(
+                cx,
+                &ENUM,
+                node,
+                format!("{} is not a valid value for {}", quote(text), wording::subject(node)),
+            );
+            if let Some(typed) = Name::of(node).filter(|_| node.kind() == Kind::String) {
+                finding.suggest(typed, &names);
+            }
+            finding.or_help(format!("use {}", wording::list(&names, "or")));
+        })
+    }
+
+    fn format<'a>(self, cx: &mut Context<'a>, subject: Subject<'_, 'a>, text: &str, schema: Schema) -> Verdict<'a> {
+        match schema.format().and_then(formats::find) {
+            Some(format) if !(format.accepts)(text) => self.fail(cx, |cx| {
+                let message = format!("{} is not {}", quote(text), format.noun);
+                self.report(cx, format.rule, subject.node(), message)
+                    .help(format!("it should look like `{}`", format.sample));
+            }),
+            _ => PASS,
+        }
+    }
+
+    pub(super) fn length<'a>(
+        self,
+        cx: &mut Context<'a>,
+        subject: Subject<'_, 'a>,
+        length: usize,
+        schema: Schema,
+    ) -> Verdict<'a> {
+        let Some(limit) = broken_limit(length, schema.min_length(), schema.max_length()) else { return PASS };
+        self.fail(cx, |cx| {
+            let message = format!(
+                "{} has {}, but takes {limit}",
+                wording::subject(subject.node()),
+                wording::count(length, "character")
+            );
+            self.report(cx, &LENGTH, subject.node(), message);
+        })
+    }
+
+    fn range<'a>(self, cx: &mut Context<'a>, subject: Subject<'_, 'a>, number: f64, schema: Schema) -> Verdict<'a> {
+        let is_off_step = |step: &f64| (number / step - (number / step).round()).abs() > 1e-9;
+        let broken = [
+            ("at least", schema.minimum().filter(|limit| number < *limit)),
+            ("at most", schema.maximum().filter(|limit| number > *limit)),
+            ("more than", schema.exclusive_minimum().filter(|limit| number <= *limit)),
+            ("less than", schema.exclusive_maximum().filter(|limit| number >= *limit)),
+            ("a multiple of", schema.multiple_of().filter(is_off_step)),
+        ];
+        let Some((relation, limit)) = broken.into_iter().find_map(|(relation, limit)| Some((relation, limit?))) else {
+            return PASS;
+        };
+        self.fail(cx, |cx| {
+            let message = format!("{} must be {relation} {limit}, not {number}", wording::subject(subject.node()));
+            self.report(cx, &RANGE, subject.node(), message);
+        })
+    }
+
+    fn pattern<'a>(self, cx: &mut Context<'a>, subject: Subject<'_, 'a>, text: &str, schema: Schema) -> Verdict<'a> {
+        match schema.pattern() {
+            Some(pattern) if !pattern.is_match(text).known()? => self.fail(cx, |cx| {
+                let message =
+                    format!("{} does not have the form that {} takes", quote(text), wording::subject(subject.node()));
+                self.report(cx, &PATTERN, subject.node(), message)
+                    .help(format!("it must match `{}`", pattern.source()));
+            }),
+            _ => PASS,
+        }
+    }
+}
+
+/// CloudFormation passes every scalar on as text, so `"5"` is a number and `5` is a string.
+fn loose_types(subject: Subject, text: &str, number: Option<f64>) -> Types {
+    let mut types = Types::STRING;
+    types.set(Types::NUMBER, number.is_some() || subject.node().kind() == Kind::Float);
+    types.set(Types::INTEGER, number.is_some_and(|number| number.fract() == 0.0));
+    types.set(Types::BOOLEAN, text.eq_ignore_ascii_case("true") || text.eq_ignore_ascii_case("false"));
+    types
+}
+
+/// "at least 2" or "at most 5", if `actual` is outside the bounds.
+pub(super) fn broken_limit(actual: usize, min: Option<usize>, max: Option<usize>) -> Option<String> {
+    let under = min.filter(|min| actual < *min).map(|min| format!("at least {min}"));
+    under.or_else(|| max.filter(|max| actual > *max).map(|max| format!("at most {max}")))
+}

@@ -1,0 +1,112 @@
+//! Pieces of messages that many rules share.
+
+use cfnls_format::{Edit, TextEdit};
+use cfnls_grammar::{Function, Kind, Node};
+use cfnls_model::Name;
+
+use crate::{Finding, Safety};
+
+const MAX_QUOTED: usize = 60;
+const MAX_LISTED: usize = 8;
+
+/// A user's text in backticks, on one line and cut short.
+pub(crate) fn quote(text: &str) -> String {
+    if text.is_empty() {
+        return "an empty string".to_owned();
+    }
+    let shown: String = text.chars().take(MAX_QUOTED).map(|c| if c.is_control() { ' ' } else { c }).collect();
+    format!("`{shown}{}`", if text.chars().nth(MAX_QUOTED).is_some() { "…" } else { "" })
+}
+
+/// "`a`, `b` or `c`", with `conjunction` as the last link.
+pub(crate) fn list(items: impl IntoIterator<Item = impl AsRef<str>>, conjunction: &str) -> String {
+    let mut items = items.into_iter();
+    let mut shown: Vec<String> = items.by_ref().take(MAX_LISTED).map(|item| quote(item.as_ref())).collect();
+    match items.count() {
+        0 => {}
+        more => shown.push(format!("{more} more")),
+    }
+    match shown.pop() {
+        Some(last) if !shown.is_empty() => format!("{} {conjunction} {last}", shown.join(", ")),
+        last => last.unwrap_or_default(),
+    }
+}
+
+/// "1 item", "2 items".
+pub(crate) fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// What a written value is: "a list", "`5`".
+pub(crate) fn describe(node: Node) -> String {
+    match (node.function(), node.kind()) {
+        (Some(function), _) => format!("`{}`", function.key()),
+        (_, Kind::Map) => "a map".to_owned(),
+        (_, Kind::List) => "a list".to_owned(),
+        _ => node.text().map_or("an empty value".to_owned(), quote),
+    }
+}
+
+/// What a value is called: "`Tags`", "an item of `Tags`". Looks out of `Fn::If`.
+pub(crate) fn subject(node: Node) -> String {
+    let holder = node.parent().and_then(Node::parent).filter(|call| call.function() == Some(Function::If));
+    match (holder, node.entry(), node.parent()) {
+        (Some(call), ..) => subject(call),
+        (_, Some(entry), _) => quote(entry.name()),
+        (_, None, Some(list)) => format!("an item of {}", subject(list)),
+        _ => "the template".to_owned(),
+    }
+}
+
+/// The known name that `typed` most likely stands for.
+pub(crate) fn closest<S: AsRef<str>>(typed: &str, known: impl IntoIterator<Item = S>) -> Option<S> {
+    let (lower, limit) = (typed.to_lowercase(), (typed.len() / 3).clamp(1, 4));
+    let near =
+        known.into_iter().filter(|name| name.as_ref() != typed && name.as_ref().len().abs_diff(typed.len()) <= limit);
+    let scored = near.filter_map(|name| {
+        let distance = strsim::osa_distance(&lower, &name.as_ref().to_lowercase());
+        // Of equals, one with the same letters is a slip of the fingers.
+        (distance <= limit && distance < typed.len()).then(|| {
+            (
+                (
+                    distance,
+                    name.as_ref().len() != typed.len(),
+                    strsim::osa_distance(typed, name.as_ref()),
+                    letter_gap(typed, name.as_ref()),
+                ),
+                name,
+            )
+        })
+    });
+    scored.min_by_key(|(score, _)| *score).map(|(_, name)| name)
+}
+
+fn letter_gap(left: &str, right: &str) -> u32 {
+    let sum = |text: &str| text.bytes().map(u32::from).sum::<u32>();
+    sum(left).abs_diff(sum(right))
+}
+
+impl Finding {
+    /// Adds "did you mean" and its fix, if one of `known` is close to the `typed` text.
+    pub(crate) fn suggest(&mut self, typed: Name, known: impl IntoIterator<Item = impl AsRef<str>>) -> &mut Self {
+        match closest(typed.text, known) {
+            Some(name) => self.respell(typed, name.as_ref()),
+            None => self,
+        }
+    }
+
+    pub(crate) fn respell(&mut self, typed: Name, name: &str) -> &mut Self {
+        self.help(format!("did you mean `{name}`?"));
+        if typed.is_generated {
+            return self;
+        }
+        let edit = Edit::Text(TextEdit { span: typed.span, text: name.to_owned() });
+        self.fix(Safety::Unsafe, format!("Change to `{name}`"), [edit])
+    }
+
+    /// Sets the help, unless there is a better one already.
+    pub(crate) fn or_help(&mut self, help: impl Into<String>) -> &mut Self {
+        self.help.get_or_insert_with(|| help.into());
+        self
+    }
+}

@@ -1,0 +1,62 @@
+//! Every rule's examples, and every fix that they lead to, in YAML and JSON.
+
+use cfnls_grammar::Document;
+use cfnls_lint::{Finding, Level, Rule, Safety};
+
+use crate::{as_json, check_with, fixed, settings};
+
+fn findings(text: &str, rule: &Rule) -> Vec<Finding> {
+    let mut settings = settings();
+    settings.selection.include.push(rule.id.to_owned());
+    check_with(text, &settings)
+}
+
+fn count(text: &str, rule: &Rule) -> usize {
+    findings(text, rule).iter().filter(|finding| finding.rule == rule).count()
+}
+
+fn assert_none(failures: Vec<String>) {
+    assert!(failures.is_empty(), "{}", failures.join("\n"));
+}
+
+#[test]
+fn ids_are_unique() {
+    let ids: Vec<_> = Rule::all().map(|rule| rule.id).collect();
+    assert_none(ids.windows(2).filter(|pair| pair[0] == pair[1]).map(|pair| pair[0].to_owned()).collect());
+}
+
+#[test]
+fn bad_examples_break_their_rule() {
+    let missed = Rule::all().filter(|rule| count(&rule.example.bad(), rule) == 0);
+    assert_none(missed.map(|rule| format!("{rule:?}: {:?}", crate::summary(&rule.example.bad()))).collect());
+}
+
+#[test]
+fn good_examples_keep_their_rule_and_have_no_error() {
+    let is_fault = |finding: &Finding, rule: &Rule| finding.rule == rule || finding.rule.level() == Level::Error;
+    let faulty =
+        Rule::all().filter(|rule| findings(&rule.example.good(), rule).iter().any(|finding| is_fault(finding, rule)));
+    assert_none(faulty.map(|rule| format!("{rule:?}: {:?}", crate::summary(&rule.example.good()))).collect());
+}
+
+#[test]
+fn every_fix_parses_and_settles() {
+    let mut failures = Vec::new();
+    for rule in Rule::all() {
+        let yaml = rule.example.bad();
+        for text in [as_json(&yaml), yaml] {
+            for finding in findings(&text, rule).iter().filter(|finding| finding.rule == rule) {
+                for fix in &finding.fixes {
+                    let after = fixed(&text, fix);
+                    let is_left = |left: &Finding| left.rule == rule && left.message == finding.message;
+                    let has_settled = fix.safety == Safety::Unfinished && !findings(&after, rule).iter().any(is_left)
+                        || count(&after, rule) < count(&text, rule);
+                    if !has_settled || !Document::parse(&after).errors().is_empty() {
+                        failures.push(format!("{rule:?}: `{}` gives\n{after}", fix.title));
+                    }
+                }
+            }
+        }
+    }
+    assert_none(failures);
+}

@@ -1,0 +1,34 @@
+//! Schemas that AWS does not publish, written by us. They serve the walk, hover and completion alike.
+
+use std::sync::LazyLock;
+
+use crate::Schema;
+
+/// A whole template, down to but without resources' `Properties`.
+pub fn template() -> Schema {
+    static SCHEMA: LazyLock<Schema> = LazyLock::new(|| compile(include_str!("template.json")));
+    *SCHEMA
+}
+
+/// One entry of `Resources`.
+pub fn resource() -> Schema {
+    template().property("Resources").and_then(|resources| resources.property("Any")).unwrap_or(Schema::anything())
+}
+
+/// An IAM policy document of any kind.
+pub fn policy() -> Schema {
+    static SCHEMA: LazyLock<Schema> = LazyLock::new(|| compile(include_str!("policy.json")));
+    *SCHEMA
+}
+
+/// Whether a property of this name holds an IAM policy, where its schema allows any JSON.
+pub fn is_policy_name(property: &str) -> bool {
+    ["PolicyDocument", "Policy", "Policies", "PolicyText"].iter().any(|suffix| property.ends_with(suffix))
+        && !["Redrive", "Lifecycle", "Delivery", "Filter", "Archive", "Replay", "DataProtection"]
+            .iter()
+            .any(|other| property.contains(other))
+}
+
+fn compile(text: &str) -> Schema {
+    Schema::compile(&serde_json::from_str(text).expect("the embedded schemas are JSON"))
+}
