@@ -57,6 +57,7 @@ impl Scanner<'_> {
                 b'!' | b'&' => {
                     let tag = self.properties(true)?;
                     item.tag = self.one_tag(item.tag, tag)?;
+                    item.is_wrapped |= self.is_line_done();
                 }
                 b'[' | b'{' => {
                     self.brackets(depth + 1)?;

@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use tree_sitter::{Language, Node, TreeCursor};
 
+use super::mask::Mask;
 use super::scan::{Scanned, Scanner};
 use crate::document::flag;
 use crate::function::key_prefix;
@@ -21,7 +22,6 @@ enum Syntax {
     Tag,
     Anchor,
     Alias,
-    Scalar,
     Collection(Kind, Style),
     Pair,
     Item,
@@ -37,7 +37,6 @@ static SYNTAX: LazyLock<Vec<Syntax>> = LazyLock::new(|| {
         "tag" => Syntax::Tag,
         "anchor" => Syntax::Anchor,
         "alias" => Syntax::Alias,
-        "plain_scalar" | "single_quote_scalar" | "double_quote_scalar" => Syntax::Scalar,
         "block_mapping" => Syntax::Collection(Kind::Map, Style::Block),
         "block_sequence" => Syntax::Collection(Kind::List, Style::Block),
         "flow_mapping" => Syntax::Collection(Kind::Map, Style::Flow),
@@ -51,24 +50,24 @@ static SYNTAX: LazyLock<Vec<Syntax>> = LazyLock::new(|| {
 });
 
 pub(super) fn lower(scanner: Scanner, tree_sitter: &mut TreeSitter) -> Scanned<Tree> {
-    let Scanner { text, mut mask, comments, blocks, .. } = scanner;
-    mask.push(b'\n');
-    let parsed = tree_sitter.parse(Format::Yaml, &mask);
+    let Scanner { text, mask, comments, blocks, .. } = scanner;
+    let parsed = tree_sitter.parse(Format::Yaml, &mask.bytes);
     let root = parsed.root_node();
     let value = root.child(0).and_then(|document| document.child(0)).filter(|_| !root.has_error());
     let Some(value) = value else {
         let faulty = std::iter::successors(Some(root), |node| node.children(&mut node.walk()).find(Node::has_error));
-        let at = text.floor_char_boundary(faulty.last().map_or(0, |node| node.start_byte()));
+        let at = mask.origin(faulty.last().unwrap_or(root).byte_range()).start as usize;
         return Err(SyntaxError::invalid(rest_of_line(text, at), "this is not valid YAML"));
     };
     let tree = Tree { comments, ..Tree::default() };
-    let mut lowering = Lowering { text, blocks, cursor: value.walk(), tree, depth: 0 };
+    let mut lowering = Lowering { text, mask, blocks, cursor: value.walk(), tree, depth: 0 };
     lowering.node()?;
     Ok(lowering.tree)
 }
 
 struct Lowering<'t> {
     text: &'t str,
+    mask: Mask,
     blocks: Vec<BlockScalar>,
     cursor: TreeCursor<'t>,
     tree: Tree,
@@ -81,7 +80,7 @@ impl Lowering<'_> {
         let mut has_more = self.cursor.goto_first_child();
         while has_more {
             let node = self.cursor.node();
-            visit(self, SYNTAX[usize::from(node.kind_id())], Span::new(node.start_byte(), node.end_byte()))?;
+            visit(self, SYNTAX[usize::from(node.kind_id())], self.mask.origin(node.byte_range()))?;
             has_more = self.cursor.goto_next_sibling();
         }
         self.cursor.goto_parent();
@@ -179,7 +178,7 @@ impl Lowering<'_> {
             Ok(())
         })?;
         for _ in count..2 {
-            self.null(end.min(self.text.len()));
+            self.null(end);
         }
         let key = self.tree.nodes[key].span;
         if &self.text[key.range()] == "<<" {

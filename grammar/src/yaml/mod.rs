@@ -4,6 +4,7 @@
 mod aliases;
 mod flow;
 mod lower;
+mod mask;
 mod scan;
 mod split;
 mod token;

@@ -2,10 +2,9 @@
 //!
 //! tree-sitter-yaml cannot say what is wrong with a text, aborts on deep nesting, and refuses some text
 //! that CloudFormation accepts. So the scanner goes first. It names the cause of an error, or else writes
-//! a mask for tree-sitter: a copy of the same length, without comments and with each scalar a run of `x`.
+//! a [`Mask`] for tree-sitter, which is free of all that and quicker to parse.
 
-use std::ops::Range;
-
+use super::mask::Mask;
 use crate::limits::{MAX_ENTRY_DEPTH, MAX_ENTRY_LINES, exceeded, too_deep};
 use crate::lines::{is_break, is_gap, line_end, rest_of_line, skip_blanks};
 use crate::scalar::BlockScalar;
@@ -27,7 +26,7 @@ pub(super) struct Scanner<'t> {
     pub text: &'t str,
     pub at: usize,
     pub line_start: usize,
-    pub mask: Vec<u8>,
+    pub mask: Mask,
     pub comments: Vec<Span>,
     pub blocks: Vec<BlockScalar>,
     levels: Vec<Level>,
@@ -50,11 +49,9 @@ impl<'t> Scanner<'t> {
             if self.at >= end {
                 return Ok(());
             }
-            if self.line_start > 0 {
-                self.fill(self.line_start - 1..self.line_start, b'\n');
-            }
             self.check_indent()?;
             self.line()?;
+            self.mask.end_line();
         }
         let message = format!("this entry is too long to read: the limit is {MAX_ENTRY_LINES} lines");
         Err(exceeded(Span::empty(self.at), message))
@@ -82,6 +79,9 @@ impl<'t> Scanner<'t> {
         let mut key: Option<Span> = None;
         while !self.is_line_done() {
             let (start, column) = (self.at, self.at - self.line_start);
+            if key.is_none() {
+                self.mask.indent(column);
+            }
             if self.is_indicator(b"-?:") {
                 let kind = if self.peek() == Some(b'-') { Kind::List } else { Kind::Map };
                 match (key, kind) {
@@ -90,7 +90,7 @@ impl<'t> Scanner<'t> {
                             .fail(start, "a list cannot start on the line of its key: move `-` to the next line");
                     }
                     (Some(_), _) => return self.fail(start, "a value that starts with `?` or `:` needs quotes"),
-                    _ if self.peek() == Some(b':') && (self.is_nested(column) || !self.mask.contains(&b'?')) => {
+                    _ if self.peek() == Some(b':') && (self.is_nested(column) || !self.mask.bytes.contains(&b'?')) => {
                         return self.fail(start, "a key is missing before this `:`");
                     }
                     _ => self.enter(start, column, kind)?,
@@ -234,19 +234,16 @@ impl<'t> Scanner<'t> {
 
     /// Passes one byte on to the mask as it is.
     pub fn keep(&mut self) {
-        self.fill(self.at..self.at + 1, self.text.as_bytes()[self.at]);
+        self.mask.push(self.text.as_bytes()[self.at], self.at..self.at + 1);
         self.at += 1;
     }
 
     /// Masks the text up to `end`.
     pub fn hide(&mut self, end: usize) {
-        self.fill(self.at..end, b'x');
+        if end > self.at {
+            self.mask.push(b'x', self.at..end);
+        }
         self.at = end;
-    }
-
-    fn fill(&mut self, range: Range<usize>, byte: u8) {
-        self.mask.resize(range.start, b' ');
-        self.mask.resize(range.end, byte);
     }
 
     /// An error from `start` to the end of its line.

@@ -214,7 +214,8 @@ impl Reader<'_, '_> {
     /// Reads the entry that ends before the line `end` as a section, if it is a key above a block map.
     fn section(&mut self, end: usize, column: usize) -> bool {
         let first = self.next;
-        if !self.is_map(first + 1..end) || self.lines[first + 1].indent <= column {
+        let has_key = key_at(self.text, self.lines[first].content).is_some();
+        if !has_key || !self.is_map(first + 1..end) || self.lines[first + 1].indent <= column {
             return false;
         }
         let header = self.piece(first + 1);

@@ -138,9 +138,7 @@ impl Scanner<'_> {
             }
             at += 2;
         }
-        self.keep();
-        self.hide(end - 1);
-        self.keep();
+        self.hide(end);
         Ok(())
     }
 

@@ -1,0 +1,48 @@
+use std::ops::Range;
+
+use crate::Span;
+
+/// What tree-sitter parses in the place of a text: its structure, with each scalar or name cut down to `x`.
+#[derive(Default)]
+pub(super) struct Mask {
+    pub bytes: Vec<u8>,
+    /// The part of the text that each byte stands for.
+    origins: Vec<Span>,
+    line_start: usize,
+}
+
+impl Mask {
+    /// Adds `byte` for `range`, after a space if the text has a gap there or a colon needs one.
+    pub fn push(&mut self, byte: u8, range: Range<usize>) {
+        let is_apart = self.origins.last().is_some_and(|last| (last.end as usize) < range.start);
+        match self.bytes.last() {
+            Some(b' ' | b'\n') => {}
+            last if is_apart || last == Some(&b':') => self.fill(b' ', 1),
+            _ => {}
+        }
+        self.bytes.push(byte);
+        self.origins.push(Span::new(range.start, range.end));
+    }
+
+    pub fn end_line(&mut self) {
+        self.fill(b'\n', 1);
+        self.line_start = self.bytes.len();
+    }
+
+    /// Pads a line that so far holds only dashes.
+    pub fn indent(&mut self, column: usize) {
+        self.fill(b' ', (self.line_start + column).saturating_sub(self.bytes.len()));
+    }
+
+    /// The text that a range of the mask stands for.
+    pub fn origin(&self, range: Range<usize>) -> Span {
+        let at = |index: usize| self.origins.get(index).or(self.origins.last()).copied().unwrap_or_default();
+        at(range.start).cover(at(range.end.saturating_sub(1).max(range.start)))
+    }
+
+    fn fill(&mut self, byte: u8, count: usize) {
+        let end = self.origins.last().map_or(0, |last| last.end as usize);
+        self.bytes.resize(self.bytes.len() + count, byte);
+        self.origins.resize(self.bytes.len(), Span::empty(end));
+    }
+}
