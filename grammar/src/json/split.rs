@@ -179,15 +179,12 @@ impl<'t> Splitter<'t> {
 
     fn end_by_brackets(&self) -> Option<usize> {
         let (text, mut depth) = (self.text, 0);
+        let is_next_key = |at| leading_column(text, at).is_some() && !text[..at].trim_ascii_end().ends_with(':');
         for (token, span) in tokens(text, self.at) {
             let start = span.start as usize;
             match token {
                 b',' | b'}' | b']' if depth == 0 => return Some(start),
-                b'"' if depth == 0 && start > self.at => {
-                    if leading_column(text, start).is_some() && !text[..start].trim_ascii_end().ends_with(':') {
-                        return Some(start);
-                    }
-                }
+                b'"' if depth == 0 && start > self.at && is_next_key(start) => return Some(start),
                 b'}' | b']' if depth == 1 => return Some(start + 1),
                 b'}' | b']' => depth -= 1,
                 b'{' | b'[' if depth == MAX_DEPTH => return None,

@@ -8,7 +8,7 @@ use cfnls_grammar::{Format, Kind, Node, NodeId, Style};
 use crate::Value;
 use crate::editor::Editor;
 use crate::source::{
-    can_end_block, column, final_header, is_bare_pair, keeps_blank_lines, last_line_end, next_start, previous_end,
+    self, can_end_block, column, final_header, is_bare_pair, keeps_blank_lines, last_line_end, next_start, previous_end,
 };
 
 /// All that happens to the members of one list or map. They share commas and lines, so it is done at once.
@@ -94,6 +94,10 @@ impl<'d> Editor<'d> {
 
     fn change_block(&mut self, container: Node, members: &[Member], placed: &[Placed]) -> Option<()> {
         let (text, column) = (self.text, column(container));
+        // A key after `?` or an anchor does not start its member.
+        if members.iter().any(|member| member.key.is_some_and(|key| source::column(key) != column)) {
+            return None;
+        }
         let is_spaced = members.len() > 1 && self.follows_blank_line(members[members.len() - 1].range.start);
         let gap = if is_spaced && !members.iter().any(|member| keeps_blank_lines(member.value)) { "\n" } else { "" };
         // What follows a member may change, so any place that cannot end a block scalar counts.

@@ -40,6 +40,9 @@ impl Editor<'_> {
 
     /// With `keeps_comments`, those in the old value that the new one does not take along stay close by.
     pub fn replace_value(&mut self, node: Node, value: &Value, keeps_comments: bool) -> Option<()> {
+        if node.descendants().any(Node::is_incomplete) {
+            return None;
+        }
         let (text, span) = (self.text, node.span().range());
         let start = self.slot_start(span.start);
         let in_flow = is_in_flow(node) || node.parent().is_none() && node.style() == Style::Flow;

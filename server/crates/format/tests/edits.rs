@@ -113,6 +113,13 @@ fn anchors_and_their_copies_are_left_alone() {
     assert_eq!(inserted(text, "", &[("D", Value::Integer(1))]), format!("{text}D: 1\n"));
 }
 
+#[test]
+fn text_behind_a_syntax_error_is_not_rewritten() {
+    let text = "R:\n  A:\n    Type: X\n    B: 'open\n";
+    assert_eq!(removed(text, &["R/A/Type"]), None);
+    assert_eq!(edited(text, |document| vec![Edit::Replace { node: at(document, "R/A"), value: Value::Null }]), None);
+}
+
 const SAMPLES: [&str; 4] = [
     "# head\nA: # one\n  B: x # two\n  C:\n    - 1\n    # three\n    - D: 'q'\n      E: |+\n        text\n\n    - - a\n      - b\n    -\n\
      F: !If\n  - c\n  - !Ref 12\n  - {G: [h, !Sub '${i}'], J: , K}\nL: >2 # four\n    deep\n  text\nM: plain\n  wrapped\nN: []\n\
