@@ -105,9 +105,7 @@ impl Writer<'_> {
                 Some(call) => tagged(call.key.source(), self.written_block(call.value, slot)),
                 None => Block::default(),
             },
-            _ if keeps_blank_lines(node) || final_header(node).is_some() && !self.allows_blocks => {
-                self.block(&unwritten(node), slot)
-            }
+            _ if final_header(node).is_some() && !self.can_move_block(node) => self.block(&unwritten(node), slot),
             Style::Block => {
                 let inner = self.inner_column(slot, node.is_list());
                 let lines = self.copy(start..last_line_end(node), column(node), &" ".repeat(inner));
@@ -124,6 +122,11 @@ impl Writer<'_> {
             _ if node.span().is_empty() && node.kind() == Kind::Null => Block::default(),
             _ => Block::inline(self.written_inline(node, &" ".repeat(slot.column), false)),
         }
+    }
+
+    /// Whether the block scalar that ends `node` keeps its final line breaks in a new place.
+    fn can_move_block(&self, node: Node) -> bool {
+        self.allows_blocks && !keeps_blank_lines(node) && last_line_end(node) < self.document.text().len()
     }
 
     /// An entry, or without `key` an item, in flow YAML or JSON.

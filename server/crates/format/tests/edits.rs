@@ -97,6 +97,13 @@ fn a_written_node_moves_with_its_comments() {
 }
 
 #[test]
+fn a_block_scalar_at_the_very_end_gains_no_line_break() {
+    let copy =
+        |document: &Document| vec![Edit::Replace { node: at(document, "A"), value: Value::Written(at(document, "B")) }];
+    assert_eq!(edited("A: 1\nB: |\n  x\n  z", copy).unwrap(), "A: |-\n  x\n  z\nB: |\n  x\n  z");
+}
+
+#[test]
 fn removal_takes_the_line_and_leaves_valid_text() {
     assert_eq!(removed("A: 1\nB: 2 # gone\n# stays\nC: 3\n", &["B"]).unwrap(), "A: 1\n# stays\nC: 3\n");
     assert_eq!(removed("L:\n  - A: 1\n    B: 2\n", &["L/0/A"]).unwrap(), "L:\n  - B: 2\n");
