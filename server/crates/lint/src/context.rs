@@ -15,7 +15,7 @@ use cfnls_transform::Analysis;
 
 use crate::names::Names;
 use crate::place::Place;
-use crate::{Finding, Rule, Settings};
+use crate::{Finding, Neighbours, Rule, Settings};
 
 /// Past this many runs of one check, the scenarios left over are unknown.
 const MAX_RUNS: usize = 128;
@@ -48,6 +48,7 @@ pub(crate) struct Context<'a> {
     pub template: &'a Template<'a>,
     pub names: Names<'a>,
     pub settings: &'a Settings,
+    pub neighbours: Neighbours<'a>,
     pub region: Region,
     pub inputs: &'a Inputs,
     pub scenario: Scenario<'a>,

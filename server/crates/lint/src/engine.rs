@@ -1,6 +1,6 @@
 //! Runs the rules that are on.
 
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use cfnls_model::Scenario;
 use cfnls_transform::Analysis;
@@ -27,8 +27,16 @@ static BY_TYPE: LazyLock<FxHashMap<&str, Vec<&Rule>>> = LazyLock::new(|| {
     by_type
 });
 
-/// Every finding in a template, in the order of the text.
+/// Gives the template at a path that is relative to the one being checked.
+pub type Neighbours<'a> = &'a dyn Fn(&str) -> Option<Arc<Analysis>>;
+
+/// Every finding in a template that stands alone, in the order of the text.
 pub fn check(analysis: &Analysis, settings: &Settings) -> Vec<Finding> {
+    check_among(analysis, settings, &|_| None)
+}
+
+/// Every finding in a template, in the order of the text.
+pub fn check_among(analysis: &Analysis, settings: &Settings, neighbours: Neighbours) -> Vec<Finding> {
     let mut findings = Vec::new();
     for &region in &settings.regions {
         let mut inputs = settings.inputs_in(region);
@@ -40,6 +48,7 @@ pub fn check(analysis: &Analysis, settings: &Settings) -> Vec<Finding> {
             template: analysis.unrolled(),
             names: Names::new(analysis, &settings.registry, region),
             settings,
+            neighbours,
             region,
             inputs: &inputs,
             scenario: Scenario::default(),

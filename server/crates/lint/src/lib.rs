@@ -17,7 +17,7 @@ mod walk;
 mod wording;
 mod yields;
 
-pub use engine::check;
+pub use engine::{Neighbours, check, check_among};
 pub use finding::{Finding, Fix, Related, Safety};
 pub use rule::{Example, Level, Rule};
 pub use settings::{Selection, Settings};

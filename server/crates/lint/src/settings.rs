@@ -1,8 +1,12 @@
 use cfnls_model::Inputs;
 use cfnls_schema::{Region, ResourceType};
 use jiff::civil::Date;
+use serde_json::{Map, Value};
 
 use crate::{Level, Rule};
+
+/// Rules that are off until the user asks for experimental ones.
+const EXPERIMENTAL: [&str; 3] = ["I4010", "W4011", "W4012"];
 
 /// Everything that a check depends on, other than the template.
 #[derive(Clone)]
@@ -15,6 +19,8 @@ pub struct Settings {
     pub parameters: Inputs,
     /// Types from the user's own schemas, which come before AWS's.
     pub registry: Vec<ResourceType>,
+    /// For each rule's id, a map of its options.
+    pub options: Map<String, Value>,
 }
 
 /// Which rules are on. Each list holds prefixes of ids.
@@ -24,6 +30,7 @@ pub struct Selection {
     pub ignore: Vec<String>,
     /// On, whatever ignores them.
     pub mandatory: Vec<String>,
+    pub experimental: bool,
 }
 
 impl Settings {
@@ -34,7 +41,13 @@ impl Settings {
             selection: Selection::default(),
             parameters: Inputs::default(),
             registry: Vec::new(),
+            options: Map::new(),
         }
+    }
+
+    /// What the user set for a rule: a boolean, a string or a list of strings, as the option takes. Null if nothing.
+    pub(crate) fn option(&self, rule_id: &str, name: &str) -> &Value {
+        self.options.get(rule_id).map_or(&Value::Null, |options| &options[name])
     }
 
     /// What the transforms may take as given, in the first region.
@@ -59,11 +72,18 @@ impl Settings {
 impl Selection {
     pub fn is_on(&self, rule: &Rule) -> bool {
         let is_included = rule.level() != Level::Informational || lists(&self.include, rule);
-        is_included && !lists(&self.ignore, rule) || self.is_mandatory(rule)
+        (is_included && !lists(&self.ignore, rule) || self.is_mandatory(rule))
+            && (self.experimental || !rule.is_experimental())
     }
 
     pub fn is_mandatory(&self, rule: &Rule) -> bool {
         lists(&self.mandatory, rule)
+    }
+}
+
+impl Rule {
+    pub fn is_experimental(&self) -> bool {
+        EXPERIMENTAL.contains(&self.id)
     }
 }
 

@@ -4,10 +4,10 @@ use cfnls_grammar::Kind;
 use cfnls_model::Name;
 use cfnls_schema::{Literal, Schema, Types};
 
-use super::{PASS, Subject, UNKNOWN, Verdict, Walk, accepts};
+use super::{FAIL, PASS, Subject, UNKNOWN, Verdict, Walk, accepts};
 use crate::context::{Context, Known};
 use crate::rules::properties::formats;
-use crate::rules::properties::keywords::{ENUM, LENGTH, PATTERN, RANGE};
+use crate::rules::properties::keywords::{ENUM, LENGTH, PATTERN, RANGE, TYPE};
 use crate::wording::{self, quote};
 
 impl Walk {
@@ -27,6 +27,22 @@ impl Walk {
         };
         if !accepts(schema, loose_types(subject, text, number)) {
             return self.wrong_type(cx, subject, schema);
+        }
+        if let Subject::Written(node) = subject
+            && self.evaluates_functions
+            && !self.is_probing
+            && cx.settings.option(TYPE.id, "strict") == true
+            && !accepts(schema, strict_types(node.kind()))
+        {
+            let written = if node.kind() == Kind::String { "a string" } else { "not a string" };
+            let message = format!(
+                "{} takes {}, and {} is {written}",
+                wording::subject(node),
+                super::nouns(schema.all_types()),
+                quote(text)
+            );
+            self.report(cx, &TYPE, node, message).help("add or remove the quotes, as the option `strict` is on");
+            return FAIL;
         }
         // `&&` stops at the first failure: one finding for one value.
         Ok(self.listed(cx, subject, text, number, schema)?
@@ -121,7 +137,7 @@ impl Walk {
 
     fn pattern<'a>(self, cx: &mut Context<'a>, subject: Subject<'_, 'a>, text: &str, schema: Schema) -> Verdict<'a> {
         match schema.pattern() {
-            Some(pattern) if !pattern.is_match(text).known()? => self.fail(cx, |cx| {
+            Some(pattern) if !pattern.is_match(text).known()? && !is_excepted(cx, text) => self.fail(cx, |cx| {
                 let message =
                     format!("{} does not have the form that {} takes", quote(text), wording::subject(subject.node()));
                 self.report(cx, &PATTERN, subject.node(), message)
@@ -139,6 +155,21 @@ fn loose_types(subject: Subject, text: &str, number: Option<f64>) -> Types {
     types.set(Types::INTEGER, number.is_some_and(|number| number.fract() == 0.0));
     types.set(Types::BOOLEAN, text.eq_ignore_ascii_case("true") || text.eq_ignore_ascii_case("false"));
     types
+}
+
+fn strict_types(kind: Kind) -> Types {
+    match kind {
+        Kind::Bool => Types::BOOLEAN,
+        Kind::Integer | Kind::Float => Types::INTEGER | Types::NUMBER,
+        _ => Types::STRING,
+    }
+}
+
+/// The option `exceptions` holds patterns for the start of values that need not match.
+fn is_excepted(cx: &Context, text: &str) -> bool {
+    let patterns = cx.settings.option(PATTERN.id, "exceptions").as_array().into_iter().flatten();
+    let mut patterns = patterns.filter_map(|pattern| regex::Regex::new(pattern.as_str()?).ok());
+    patterns.any(|pattern| pattern.find(text).is_some_and(|found| found.start() == 0))
 }
 
 /// "at least 2" or "at most 5", if `actual` is outside the bounds.

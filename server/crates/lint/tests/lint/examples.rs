@@ -8,6 +8,7 @@ use crate::{as_json, check_with, fixed, settings};
 fn findings(text: &str, rule: &Rule) -> Vec<Finding> {
     let mut settings = settings();
     settings.selection.include.push(rule.id.to_owned());
+    settings.selection.experimental = true;
     check_with(text, &settings)
 }
 
