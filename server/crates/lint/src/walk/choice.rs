@@ -1,12 +1,15 @@
 //! The keywords that combine schemas.
 
+use std::cmp::Reverse;
+
 use cfnls_grammar::Node;
 use cfnls_schema::{Schema, Schemas};
 
 use super::{FAIL, PASS, Subject, Verdict, Walk, both};
 use crate::context::Context;
 use crate::place::Place;
-use crate::rules::properties::keywords::{ANY_OF, FORBIDDEN, ONE_OF, TYPE};
+use crate::rules::properties::formats;
+use crate::rules::properties::keywords::{ANY_OF, FORBIDDEN, ITEM_ORDER, ONE_OF, TYPE};
 use crate::{Finding, Rule, wording};
 
 impl Walk {
@@ -118,12 +121,13 @@ impl Walk {
                 attempts.iter().map(only_needs).collect::<Option<Vec<_>>>().map(distinct).filter(|keys| keys.len() > 1)
             {
                 walk.report(cx, rule, node, format!("{} needs {}", wording::subject(node), wording::list(keys, "or")));
-            } else if let Some((_, findings)) =
-                attempts.into_iter().min_by_key(|(inner, findings)| (!is_named(node, *inner), findings.len()))
-            {
+            } else if let Some((_, findings)) = attempts.into_iter().min_by_key(|(inner, findings)| {
+                (!is_named(node, *inner), Reverse(likeness(node, *inner)), findings.len())
+            }) {
                 let rule = walk.rule.and_then(Rule::find).unwrap_or(rule);
                 let keeps_its_rule = |finding: &Finding| {
-                    finding.rule.level() != rule.level()
+                    finding.rule == &ITEM_ORDER
+                        || finding.rule.level() != rule.level()
                         || self.rule.is_none() && node.is_scalar() && finding.rule.id.starts_with("E11")
                 };
                 cx.findings.extend(
@@ -143,6 +147,12 @@ fn is_named(node: Node, alternative: Schema) -> bool {
         values.len() <= 2
             && values.iter().any(|value| value.as_str().is_some_and(|name| Some(name) == entry.value.text()))
     })
+}
+
+/// How many letters a string starts with that the sample of this alternative's format does.
+fn likeness(node: Node, alternative: Schema) -> usize {
+    let sample = alternative.format().and_then(formats::find).map_or("", |format| format.sample);
+    node.text().unwrap_or_default().bytes().zip(sample.bytes()).take_while(|(typed, known)| typed == known).count()
 }
 
 fn distinct(mut keys: Vec<&str>) -> Vec<&str> {

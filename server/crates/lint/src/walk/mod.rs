@@ -18,6 +18,7 @@ use cfnls_schema::{Schema, Types};
 use crate::context::{Context, Outcome, Stop};
 use crate::place::Place;
 use crate::rules::properties::keywords::TYPE;
+use crate::yields::Yield;
 use crate::{Finding, Rule, Safety, fixes, wording};
 
 /// Pass, fail, or why neither can be said. Unknown is silent.
@@ -141,7 +142,7 @@ impl Walk {
                 finding.fix(Safety::Unsafe, "Remove the empty entry", [fixes::remove(node)]);
             } else if types.contains(Types::ARRAY) && !node.is_list() && node.kind() != Kind::Null {
                 finding.fix(Safety::Unsafe, "Make it a list of one item", [fixes::replace(node, vec![node.into()])]);
-            } else if let Some([only]) = node.tuple().filter(|[only]| !only.is_list()) {
+            } else if let Some([only]) = node.tuple().filter(|[only]| is_shaped_like(*only, types)) {
                 finding.fix(Safety::Unsafe, "Take the item out of the list", [fixes::replace(node, only)]);
             }
         })
@@ -185,6 +186,14 @@ impl Walk {
             }
         }
         verdict
+    }
+}
+
+fn is_shaped_like(node: Node, types: Types) -> bool {
+    if node.is_map() && node.function().is_none() {
+        types.contains(Types::OBJECT)
+    } else {
+        !node.is_list() && Yield::Text.fits(types)
     }
 }
 

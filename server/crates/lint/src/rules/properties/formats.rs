@@ -151,8 +151,8 @@ static FUNCTION_ARN: Rule = Rule {
     title: "A Lambda function's ARN is well-formed",
     reason: "The service looks the value up as it stands, so anything else fails the deployment.",
     example: Example {
-        bad: "Type: AWS::Cognito::UserPool\nProperties:\n  LambdaConfig: {PreSignUp: vet}",
-        mend: ("vet", "'arn:aws:lambda:us-east-1:123456789012:function:vet'"),
+        bad: "Type: AWS::IoT::CertificateProvider\nProperties:\n  AccountDefaultForOperations: [CreateCertificateFromCsr]\n  LambdaFunctionArn: sign",
+        mend: ("sign", "arn:aws:lambda:us-east-1:123456789012:function:sign"),
     },
     check: Check::Elsewhere,
 };
@@ -173,8 +173,8 @@ static KEY_ID: Rule = Rule {
     title: "A KMS key id is well-formed",
     reason: "The service looks the value up as it stands, so anything else fails the deployment.",
     example: Example {
-        bad: "Type: AWS::KMS::Alias\nProperties:\n  AliasName: alias/shop\n  TargetKeyId: 1234abcd",
-        mend: ("1234abcd", "1234abcd-12ab-34cd-56ef-1234567890ab"),
+        bad: "Type: AWS::SQS::Queue\nProperties:\n  KmsMasterKeyId: 1234abcd",
+        mend: ("abcd", "abcd-12ab-34cd-56ef-1234567890ab"),
     },
     check: Check::Elsewhere,
 };
@@ -195,8 +195,8 @@ static ROLE_NAME: Rule = Rule {
     title: "An IAM role name is well-formed",
     reason: "The service looks the value up as it stands, so anything else fails the deployment.",
     example: Example {
-        bad: "Type: AWS::IAM::InstanceProfile\nProperties:\n  Roles: ['arn:aws:iam::123456789012:role/web']",
-        mend: ("'arn:aws:iam::123456789012:role/web'", "web"),
+        bad: "Type: AWS::ECS::TaskDefinition\nProperties:\n  TaskRoleArn: shop worker",
+        mend: ("shop worker", "shop-worker"),
     },
     check: Check::Elsewhere,
 };

@@ -5,6 +5,7 @@ use cfnls_model::{Resource, is_no_value};
 use crate::context::{Context, Known, Outcome};
 use crate::rule::{Check, Example};
 use crate::rules::Rules;
+use crate::rules::properties::keywords::REQUIRED;
 use crate::{Rule, Safety, fixes, wording};
 
 pub(super) static RULES: Rules = &[&TAG_VALUE];
@@ -18,8 +19,8 @@ static TAG_VALUE: Rule = Rule {
 Conditions:
   IsHome: !Equals [!Ref AWS::Region, eu-west-1]
 Resources:
-  Topic:
-    Type: AWS::SNS::Topic
+  Cluster:
+    Type: AWS::ECS::Cluster
     Properties:
       Tags:
         - {Key: home, Value: !If [IsHome, here, !Ref AWS::NoValue]}",
@@ -47,9 +48,16 @@ fn tag_value<'a>(cx: &mut Context<'a>, call: Node<'a>) -> Outcome<'a> {
     }
     let circumstances = scenario.beyond(&cx.template.scenario_at(value).known()?);
     let name = key.text().map_or("this tag".to_owned(), |name| format!("tag {}", wording::quote(name)));
-    let finding = cx.report(&TAG_VALUE, call, format!("{name} keeps its key but has no value"));
+    // Where the type requires a value, the walk has found the same mistake, and the stack fails at once.
+    let refusal = cx.findings.extract_if(.., |found| found.rule == &REQUIRED && found.span == entry.key.span()).last();
+    let rule = refusal.map_or(&TAG_VALUE, |refusal| refusal.rule);
+    let finding = cx.report(rule, call, format!("{name} keeps its key but has no value"));
     finding.circumstances.extend(Some(circumstances.to_string()).filter(|_| !circumstances.is_empty()));
-    finding.help("the stack is created, but a later update fails");
+    finding.help(if rule == &TAG_VALUE {
+        "the stack is created, but a later update fails"
+    } else {
+        "this type requires a value"
+    });
     if is_in_sam_map {
         finding.fix(Safety::Unsafe, "Use an empty string", [fixes::replace(call, "")]);
     } else if value == call {
