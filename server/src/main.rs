@@ -1,6 +1,7 @@
 //! The `cfnls` binary. It alone does I/O and async.
 
 mod cli;
+mod lsp;
 
 use std::process::ExitCode;
 
@@ -17,6 +18,12 @@ struct Arguments {
 enum Command {
     /// Find the mistakes in templates
     Check(Box<cli::check::Arguments>),
+    /// Run the language server on standard input and output
+    Server {
+        /// Changes nothing; some editors always pass it
+        #[arg(long)]
+        stdio: bool,
+    },
 }
 
 fn main() -> ExitCode {
@@ -30,6 +37,7 @@ fn main() -> ExitCode {
     };
     let outcome = match arguments.command {
         Command::Check(arguments) => cli::check::run(*arguments),
+        Command::Server { .. } => lsp::serve(),
     };
     outcome.unwrap_or_else(|error| {
         eprintln!("error: {error:#}");

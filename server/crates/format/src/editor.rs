@@ -17,7 +17,12 @@ use crate::{Edit, TextEdit};
 /// `None` if they cannot be made safely: they overlap, would lose or repeat an anchor, or touch a copy
 /// made for an alias or a part that a syntax error hides.
 pub fn text_edits(document: &Document, edits: &[Edit]) -> Option<Vec<TextEdit>> {
-    let writer = Writer { document, layout: Layout::of(document), allows_blocks: true, copied: Vec::new() };
+    text_edits_in(Layout::of(document), document, edits)
+}
+
+/// [`text_edits`], with new text in `layout` rather than in the document's own.
+pub fn text_edits_in(layout: Layout, document: &Document, edits: &[Edit]) -> Option<Vec<TextEdit>> {
+    let writer = Writer { document, layout, allows_blocks: true, copied: Vec::new() };
     let mut editor = Editor { document, text: document.text(), writer, edits: Vec::new() };
     let mut changes: BTreeMap<NodeId, Changes> = BTreeMap::new();
     for edit in edits {

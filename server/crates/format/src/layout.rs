@@ -7,7 +7,7 @@ use crate::source::column;
 const SAMPLE: usize = 2000;
 
 /// The choices that YAML and JSON leave to the writer.
-pub(crate) struct Layout {
+pub struct Layout {
     pub format: Format,
     pub line_break: String,
     /// One level of indentation.

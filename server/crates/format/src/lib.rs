@@ -13,5 +13,7 @@ mod value;
 mod writer;
 
 pub use edit::{Edit, TextEdit, apply};
-pub use editor::text_edits;
+pub use editor::{text_edits, text_edits_in};
+pub use layout::Layout;
+pub use quote::can_be_plain;
 pub use value::Value;

@@ -27,7 +27,8 @@ pub(crate) fn double(text: &str) -> String {
     quoted + "\""
 }
 
-pub(crate) fn can_be_plain(text: &str, in_flow: bool) -> bool {
+/// Whether every YAML reader takes `text` without quotes for that same string.
+pub fn can_be_plain(text: &str, in_flow: bool) -> bool {
     Kind::of_plain(text) == Kind::String && !has_other_reading(text) && fits_plain(text, in_flow)
 }
 

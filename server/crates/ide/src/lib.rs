@@ -1,1 +1,36 @@
-//! Answers an editor.
+//! What an editor asks about a template: completion, hover, navigation, rename and refactorings.
+//!
+//! Each feature is one function from a [`Context`] and byte offsets to plain data. This crate has
+//! no LSP types and does no I/O: other files come through a [`Workspace`].
+
+mod completion;
+mod context;
+mod functions;
+mod hints;
+mod hover;
+mod markup;
+mod navigation;
+mod refactor;
+mod rename;
+mod repair;
+mod signature;
+mod slot;
+mod stacks;
+mod structure;
+mod symbol;
+mod tokens;
+
+pub use completion::{Completion, Completions, Request, completions, match_quality, may_become_template};
+pub use context::{Context, File, Workspace};
+pub use hints::{Hint, hints};
+pub use hover::{Hover, hover};
+pub use markup::Markup;
+pub use navigation::{Link, Location, definition, links, references};
+pub use refactor::{Refactoring, RefactoringKind, refactorings};
+pub use rename::{Renaming, prepare_rename, rename};
+pub use repair::Parse;
+pub use signature::{Signature, signature};
+pub use stacks::{Export, exports};
+pub use structure::{Fold, Heading, folds, outline, selections};
+pub use symbol::{Occurrence, Role};
+pub use tokens::{Token, tokens};

@@ -5,7 +5,7 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use batsat::{BasicSolver, Lit, SolverInterface, lbool};
+use batsat::{Callbacks, Lit, SolverInterface, lbool};
 use cfnls_grammar::{Function, Node};
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -15,6 +15,14 @@ use crate::{Scenario, Section, Template};
 /// For each compared expression (a parameter's name, or JSON), each literal's variable.
 type Comparisons = IndexMap<String, IndexMap<String, Lit, FxBuildHasher>, FxBuildHasher>;
 
+type Sat = batsat::Solver<NoCallbacks>;
+
+/// The library's own callbacks would keep a template from being shared between threads.
+#[derive(Default)]
+struct NoCallbacks;
+
+impl Callbacks for NoCallbacks {}
+
 pub(crate) struct Solver {
     conditions: Vec<Lit>,
     comparisons: Comparisons,
@@ -22,7 +30,7 @@ pub(crate) struct Solver {
 }
 
 struct Search {
-    sat: BasicSolver,
+    sat: Sat,
     answers: FxHashMap<Vec<Lit>, bool>,
     /// Nothing follows from rules that contradict each other.
     is_contradictory: bool,
@@ -30,7 +38,7 @@ struct Search {
 
 impl Solver {
     pub fn new(template: &Template) -> Self {
-        let mut sat = BasicSolver::default();
+        let mut sat = Sat::default();
         let mut fresh = || Lit::new(sat.new_var_default(), true);
         let (truth, conditions) = (fresh(), template.entries(Section::Conditions).map(|_| fresh()).collect());
         let mut encoder = Encoder { template, sat, truth, conditions, comparisons: Comparisons::default() };
@@ -66,7 +74,7 @@ impl Solver {
 
 struct Encoder<'t, 'd> {
     template: &'t Template<'d>,
-    sat: BasicSolver,
+    sat: Sat,
     truth: Lit,
     conditions: Vec<Lit>,
     comparisons: Comparisons,

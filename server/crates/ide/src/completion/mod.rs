@@ -1,0 +1,143 @@
+//! Completion: works out one [`Cursor`], asks the providers that fit it, and ranks their offers.
+
+mod calls;
+mod fit;
+mod keys;
+mod names;
+mod offers;
+mod resources;
+mod snippet;
+mod starter;
+mod values;
+
+use cfnls_format::TextEdit;
+use cfnls_grammar::{Document, Format, Kind, Node, Span};
+use cfnls_model::{Section, Template};
+
+use self::offers::Offers;
+pub use self::offers::match_quality;
+use crate::repair::{Parse, Patch, Repair};
+use crate::slot::Slot;
+use crate::{Context, Markup, Role};
+
+pub struct Request<'p> {
+    pub offset: usize,
+    /// Whether the editor asks because of a typed character. Offers that fit anywhere are then left out.
+    pub is_automatic: bool,
+    /// What the file's name says, for a text that does not tell yet.
+    pub named_format: Format,
+    pub parse: Parse<'p>,
+}
+
+#[derive(Debug, Default)]
+pub struct Completions {
+    /// What each completion replaces.
+    pub span: Span,
+    /// Goes with each: the comma that JSON lacks before the new member.
+    pub also: Option<TextEdit>,
+    /// Best first. The list is cut short, so ask again as the user types on.
+    pub items: Vec<Completion>,
+}
+
+#[derive(Debug)]
+pub struct Completion {
+    pub label: String,
+    /// What typed text is matched against.
+    pub filter: String,
+    pub role: Role,
+    pub detail: Option<String>,
+    pub documentation: Option<Markup>,
+    /// With its indentation in full.
+    pub plain: String,
+    /// With tab stops, indented relative to the cursor's line. None if `plain` is just a word.
+    pub snippet: Option<String>,
+}
+
+/// The word that is being typed, and what is due in its place.
+struct Cursor<'a> {
+    context: Context<'a>,
+    /// Of the repaired text, so that the entry being typed has its content.
+    template: &'a Template<'a>,
+    node: Node<'a>,
+    /// That of the value or, for a key, of its map.
+    slot: Slot<'a>,
+    offset: usize,
+    /// The scalar's content on either side of the cursor.
+    before: &'a str,
+    after: &'a str,
+    patch: &'a Patch,
+    is_automatic: bool,
+}
+
+impl<'a> Cursor<'a> {
+    /// The node that fills the slot: a word that may yet get a colon is read as a key.
+    fn filler(&self) -> Node<'a> {
+        self.node.parent().filter(|_| self.node.is_key()).unwrap_or(self.node)
+    }
+
+    /// Whether a value could stand here. In YAML, a word alone on its line may be a key or a value.
+    fn may_be_value(&self) -> bool {
+        !self.node.is_key()
+            || self.template.document().format() == Format::Yaml && self.is_new_key() && self.filler().len() == 1
+    }
+
+    /// Whether this is a key with no colon or value yet.
+    fn is_new_key(&self) -> bool {
+        let value = self.node.entry().map(|entry| entry.value).filter(|_| self.node.is_key());
+        let is_flow = self.filler().style() == cfnls_grammar::Style::Flow;
+        value.is_some_and(|value| value.kind() == Kind::Null) && (self.patch.colon || is_flow && !self.has_colon())
+    }
+
+    fn has_colon(&self) -> bool {
+        let rest = &self.template.document().text()[self.node.span().end as usize..];
+        !self.patch.colon && rest.trim_start_matches([' ', '\t']).starts_with(':')
+    }
+}
+
+pub fn completions(context: Context, request: &Request) -> Completions {
+    complete(context, request).unwrap_or_default()
+}
+
+fn complete(context: Context, request: &Request) -> Option<Completions> {
+    let (offset, text) = (request.offset, context.document().text());
+    let is_indenting = cfnls_grammar::lines::leading_column(text, offset).is_some();
+    let repair =
+        Repair::at(context.document(), offset, request.parse).filter(|_| !(request.is_automatic && is_indenting))?;
+    let (node, (before, after)) = (repair.node(), repair.halves());
+    let template = Template::new(&repair.document);
+    let slot = Slot::of(context, node.parent().filter(|_| node.is_key()).unwrap_or(node));
+    let is_automatic = request.is_automatic;
+    let cursor =
+        Cursor { context, template: &template, node, slot, offset, before, after, patch: &repair.patch, is_automatic };
+
+    let mut offers = Offers::new(&cursor);
+    let is_tag = text.get(..offset.saturating_sub(before.len()) + 1).is_some_and(|lead| lead.ends_with('!'));
+    if is_tag && !before.is_empty() && node.style() == cfnls_grammar::Style::Plain && !before.contains(' ') {
+        calls::tags(&cursor, &mut offers);
+    } else if !names::in_string(&cursor, &mut offers) && !values::in_dynamic_reference(&cursor, &mut offers) {
+        starter::offer(&cursor, request.named_format, &mut offers);
+        if node.is_key() {
+            keys::offer(&cursor, &mut offers);
+            resources::declarations(&cursor, &mut offers);
+        }
+        if cursor.may_be_value() {
+            names::offer(&cursor, &mut offers);
+            resources::types(&cursor, &mut offers);
+            values::offer(&cursor, &mut offers);
+        }
+        calls::offer(&cursor, &mut offers);
+    }
+    offers.finish()
+}
+
+/// Whether a document has nothing yet that a template could not have, but for one half-typed key.
+pub fn may_become_template(document: &Document) -> bool {
+    let root = document.root();
+    let is_section = |name: &str| Section::KEYS.contains(&name);
+    let has_value = |value: Node| !matches!(value.kind(), Kind::Null | Kind::Broken);
+    match root.kind() {
+        Kind::Map => root.entries().all(|entry| is_section(entry.name()) || !has_value(entry.value)),
+        Kind::List => false,
+        _ => root.source().split_whitespace().count() <= 1 || root.source().len() < 40,
+    }
+}

@@ -1,0 +1,223 @@
+//! Names that the template declares: targets of `Ref` and `GetAtt`, conditions and mapping keys.
+
+use cfnls_grammar::{Format, Function, Node, Style};
+use cfnls_model::{PSEUDO_PARAMETERS, Resource, Section, loop_variables, sub};
+
+use super::fit::{self, Wish};
+use super::offers::Offer;
+use super::snippet::{Insertion, Shape};
+use super::{Cursor, Offers};
+use crate::{Role, hover, stacks, symbol};
+
+/// Completes a `${` in an `Fn::Sub`. Returns whether the cursor is in one.
+pub(super) fn in_string<'a>(cursor: &'a Cursor<'a>, offers: &mut Offers<'a>) -> bool {
+    let Some(operand) = cursor.slot.operand.filter(|operand| operand.function == Function::Sub) else { return false };
+    let (string, variables) = sub::operands(operand.argument);
+    let typed = cursor.before.rsplit_once("${").map(|(_, typed)| typed.trim_start());
+    let Some(typed) = typed.filter(|typed| string == cursor.filler() && !typed.contains(['}', '!'])) else {
+        return false;
+    };
+    let (resource, typed) = typed.split_once('.').map_or((None, typed), |(resource, rest)| (Some(resource), rest));
+    let is_closed = cursor.after.split('$').next().is_some_and(|rest| rest.contains('}'));
+    offers.narrow(
+        typed,
+        if !is_closed {
+            &[':', '.', '-', '/']
+        } else if resource.is_some() {
+            &[]
+        } else {
+            &['.']
+        },
+    );
+    let wish = Wish::new(
+        cursor,
+        cursor.before.len() == typed.len() + resource.map_or(2, |name| name.len() + 3) && cursor.after.len() <= 1,
+    );
+    let close = |offer: &mut Offer<'a>, name: &str| {
+        let closed = format!("{name}{}", if is_closed { "" } else { "}" });
+        offer.insert(|| Insertion::Word(closed));
+    };
+    match resource {
+        Some(name) => attributes(&wish, name, "", offers, &close),
+        None => {
+            for name in variables.into_iter().flat_map(Node::entries).map(|variable| variable.name()) {
+                offers.add(name, Role::Variable).map(|offer| close(offer.relevance(fit::CERTAIN * 2), name));
+            }
+            targets(&wish, offers, &close);
+        }
+    }
+    true
+}
+
+pub(super) fn offer<'a>(cursor: &'a Cursor<'a>, offers: &mut Offers<'a>) {
+    let wish = || {
+        Wish::new(
+            cursor,
+            cursor.filler().ancestors().filter(|call| !matches!(call.function(), None | Some(Function::If))).count()
+                <= 1,
+        )
+    };
+    let as_is = |_: &mut Offer<'a>, _: &str| {};
+    let Some(operand) = cursor.slot.operand else {
+        return match cursor.slot.path[..] {
+            ["Resources" | "Outputs", _, "Condition"] => entries(&wish(), Section::Conditions, offers),
+            ["Resources", _, "DependsOn"] | ["Resources", _, "DependsOn", "*"] => dependencies(&wish(), offers),
+            ["Metadata", _, "ParameterGroups", _, "Parameters", "*"] => entries(&wish(), Section::Parameters, offers),
+            _ if cursor.slot.property_name().is_some() => fitting_calls(&wish(), offers),
+            _ => {}
+        };
+    };
+    match (operand.function, operand.depth, operand.index) {
+        (Function::Ref, 0, _) => targets(&wish(), offers, &as_is),
+        (Function::GetAtt, 0, _) => match cursor.before.split_once('.') {
+            Some((name, typed)) => {
+                offers.narrow(typed, &[]);
+                attributes(&wish(), name, "", offers, &as_is);
+            }
+            None if cursor.after.contains('.') => {
+                offers.narrow(cursor.before, &['.']);
+                dependencies(&wish(), offers);
+            }
+            None => all_attributes(&wish(), offers, &as_is),
+        },
+        (Function::GetAtt, 1, Some(0)) => dependencies(&wish(), offers),
+        (Function::GetAtt, 1, Some(1)) => {
+            attributes(&wish(), operand.argument.item(0).and_then(Node::text).unwrap_or_default(), "", offers, &as_is);
+        }
+        (Function::If, 1, Some(0)) | (Function::Condition, 0, _) => entries(&wish(), Section::Conditions, offers),
+        (Function::ValueOf, 1, Some(0)) => entries(&wish(), Section::Parameters, offers),
+        (Function::FindInMap, 1, Some(0)) => entries(&wish(), Section::Mappings, offers),
+        (Function::FindInMap, 1, Some(level @ (1 | 2))) => mapping_keys(cursor, operand.argument, level, offers),
+        _ => {}
+    }
+}
+
+/// Completes an offer of the name that it is given.
+type Finish<'f, 'a> = &'f dyn Fn(&mut Offer<'a>, &str);
+
+/// What `Ref` can name.
+fn targets<'a>(wish: &Wish<'a>, offers: &mut Offers<'a>, finish: Finish<'_, 'a>) {
+    let cursor = wish.cursor;
+    for name in loop_variables(cursor.node).filter_map(Node::text) {
+        offers.add(name, Role::Variable).map(|offer| finish(offer.relevance(fit::CERTAIN * 2), name));
+    }
+    for parameter in cursor.template.parameters() {
+        if let Some(offer) = offers.add(parameter.name(), Role::Parameter) {
+            offer.relevance(wish.parameter(parameter)).detail(parameter.type_name());
+            finish(offer.document(move || Some(hover::parameter(parameter))), parameter.name());
+        }
+    }
+    for resource in resources(cursor) {
+        if let Some(offer) = offers.add(resource.name(), Role::Resource) {
+            offer.relevance(wish.reference(resource)).detail(resource.type_name());
+            finish(offer.document(move || Some(hover::resource(cursor.context, resource))), resource.name());
+        }
+    }
+    let is_in_string = cursor.slot.operand.is_some_and(|operand| operand.function == Function::Sub);
+    for name in PSEUDO_PARAMETERS
+        .into_iter()
+        .filter(|name| !is_in_string || !matches!(*name, "AWS::NoValue" | "AWS::NotificationARNs"))
+    {
+        if let Some(offer) = offers.add(name, Role::PseudoParameter) {
+            finish(offer.relevance(wish.pseudo_parameter(name)).document(|| hover::pseudo_parameter(name)), name);
+        }
+    }
+}
+
+/// The resources that the entry at the cursor may refer to.
+fn resources<'a>(cursor: &Cursor<'a>) -> impl Iterator<Item = Resource<'a>> {
+    let is_allowed = !cursor.slot.is_in_condition();
+    let own = cursor.slot.resource.map(Resource::name);
+    let all = cursor.template.resources().chain(cursor.context.generated_resources());
+    all.filter(move |resource| is_allowed && Some(resource.name()) != own)
+}
+
+fn dependencies<'a>(wish: &Wish<'a>, offers: &mut Offers<'a>) {
+    for resource in resources(wish.cursor) {
+        offers
+            .add(resource.name(), Role::Resource)
+            .map(|offer| offer.relevance(wish.name(resource.name())).detail(resource.type_name()));
+    }
+}
+
+fn entries<'a>(wish: &Wish<'a>, section: Section, offers: &mut Offers<'a>) {
+    let template = wish.cursor.template;
+    for entry in template.entries(section).filter(|entry| !entry.value.holds(wish.cursor.node)) {
+        if let Some(offer) = offers.add(entry.name(), Role::of_entries(section)) {
+            offer.relevance(wish.name(entry.name())).document(move || Some(hover::entry(section, entry)));
+        }
+    }
+}
+
+fn all_attributes<'a>(wish: &Wish<'a>, offers: &mut Offers<'a>, finish: Finish<'_, 'a>) {
+    for resource in resources(wish.cursor) {
+        attributes(wish, resource.name(), &format!("{}.", resource.name()), offers, finish);
+    }
+}
+
+fn attributes<'a>(wish: &Wish<'a>, name: &str, prefix: &str, offers: &mut Offers<'a>, finish: Finish<'_, 'a>) {
+    let context = wish.cursor.context;
+    let Some(resource) = wish.cursor.template.resource(name).or_else(|| context.resource(name)) else { return };
+    if let Some(file) = stacks::nested(context, resource) {
+        for output in file.analysis.unrolled().entries(Section::Outputs) {
+            let (word, documentation) =
+                (format!("{prefix}Outputs.{}", output.name()), hover::entry(Section::Outputs, output));
+            if let Some(offer) = offers.add(&word, Role::Output) {
+                finish(offer.relevance(wish.name(output.name())).document(|| Some(documentation)), &word);
+            }
+        }
+    }
+    let Some(resource_type) = context.resource_type(resource.type_name()) else { return };
+    for attribute in
+        resource_type.attributes().filter(|attribute| attribute.documented && !attribute.name.contains('*'))
+    {
+        let word = format!("{prefix}{}", attribute.name);
+        if let Some(offer) = offers.add(&word, Role::Attribute) {
+            offer.relevance(wish.attribute(resource, attribute)).detail(hover::type_name(attribute.schema));
+            finish(offer.document(move || hover::attribute(resource_type, attribute.name)), &word);
+        }
+    }
+}
+
+/// Where a plain value is due, the calls that give exactly that kind of value.
+fn fitting_calls<'a>(wish: &Wish<'a>, offers: &mut Offers<'a>) {
+    let cursor = wish.cursor;
+    let is_yaml = cursor.template.document().format() == Format::Yaml;
+    if !wish.is_particular() || if is_yaml { cursor.node.style() != Style::Plain } else { !cursor.patch.opening_quote }
+    {
+        return;
+    }
+    let mut found = Offers::new(cursor);
+    for function in [Function::Ref, Function::GetAtt] {
+        let as_call = |offer: &mut Offer<'a>, name: &str| {
+            let argument = Shape::text(name);
+            offer.label(format!(
+                "{} {name}",
+                if is_yaml { format!("!{}", function.name()) } else { function.key().to_owned() }
+            ));
+            offer.insert(move || Insertion::Call(function, argument));
+        };
+        if function == Function::Ref {
+            targets(wish, &mut found, &as_call)
+        } else {
+            all_attributes(wish, &mut found, &as_call)
+        }
+    }
+    offers.adopt(found, fit::CERTAIN);
+}
+
+fn mapping_keys<'a>(cursor: &Cursor<'a>, operands: Node<'a>, level: usize, offers: &mut Offers<'a>) {
+    let Some((mapping, [row, _])) = operands.parent().and_then(|call| symbol::lookup(cursor.template, call)) else {
+        return;
+    };
+    let named = row.and_then(Node::text).and_then(|name| mapping.value.find(name));
+    let rows = mapping.value.entries().filter(|row| level == 1 || named.is_none_or(|named| named == *row));
+    if level == 1 {
+        return offers.add_all(rows.map(|row| row.name()), Role::MappingKey);
+    }
+    for cell in rows.flat_map(|row| row.value.entries()) {
+        offers
+            .add(cell.name(), Role::MappingKey)
+            .map(|offer| offer.detail(named.and(cell.value.text()).unwrap_or_default()));
+    }
+}

@@ -1,0 +1,161 @@
+//! Collects the offers that match the typed word, and writes out the best of them.
+
+use std::cmp::Reverse;
+
+use cfnls_format::TextEdit;
+use cfnls_grammar::Span;
+
+use super::snippet::{self, Insertion};
+use super::{Completion, Completions, Cursor};
+use crate::repair::is_word_character;
+use crate::{Markup, Role};
+
+const MAX_ITEMS: usize = 100;
+/// Documentation is made only for the offers that the user is likely to look at.
+const MAX_DOCUMENTED: usize = 25;
+
+type Lazy<'a, T> = Box<dyn FnOnce() -> T + 'a>;
+
+pub(super) struct Offer<'a> {
+    label: String,
+    filter: String,
+    role: Role,
+    quality: u8,
+    relevance: i32,
+    detail: Option<String>,
+    insertion: Option<Lazy<'a, Insertion>>,
+    documentation: Option<Lazy<'a, Option<Markup>>>,
+}
+
+impl<'a> Offer<'a> {
+    /// Orders the offers that match equally well. The default is 0.
+    pub fn relevance(&mut self, relevance: i32) -> &mut Self {
+        self.relevance = relevance;
+        self
+    }
+
+    pub fn label(&mut self, label: String) -> &mut Self {
+        self.label = label;
+        self
+    }
+
+    pub fn detail(&mut self, detail: impl Into<String>) -> &mut Self {
+        self.detail = Some(detail.into()).filter(|detail| !detail.is_empty());
+        self
+    }
+
+    /// The default is the label as a string.
+    pub fn insert(&mut self, insertion: impl FnOnce() -> Insertion + 'a) -> &mut Self {
+        self.insertion = Some(Box::new(insertion));
+        self
+    }
+
+    pub fn document(&mut self, documentation: impl FnOnce() -> Option<Markup> + 'a) -> &mut Self {
+        self.documentation = Some(Box::new(documentation));
+        self
+    }
+}
+
+pub(super) struct Offers<'a> {
+    cursor: &'a Cursor<'a>,
+    typed: &'a str,
+    /// The rest of the word, after the cursor.
+    rest: &'a str,
+    /// Whether the word is only a part of its scalar.
+    is_partial: bool,
+    offers: Vec<Offer<'a>>,
+}
+
+impl<'a> Offers<'a> {
+    pub fn new(cursor: &'a Cursor<'a>) -> Self {
+        let rest = cursor.after.split(|c| !is_word_character(c)).next().unwrap_or_default();
+        Self { cursor, typed: cursor.before, rest, is_partial: false, offers: Vec::new() }
+    }
+
+    /// Completes only `typed`, the end of what stands before the cursor, up to the next of `stops`.
+    pub fn narrow(&mut self, typed: &'a str, stops: &[char]) {
+        self.rest = self.rest.split(stops).next().unwrap_or_default();
+        (self.typed, self.is_partial) = (typed, true);
+    }
+
+    /// What follows the word.
+    pub fn tail(&self) -> &'a str {
+        &self.cursor.after[self.rest.len()..]
+    }
+
+    /// None if `word` does not match what is typed.
+    pub fn add(&mut self, word: &str, role: Role) -> Option<&mut Offer<'a>> {
+        let quality = match_quality(self.typed, word)?;
+        Some(self.offers.push_mut(Offer {
+            label: word.to_owned(),
+            filter: word.to_owned(),
+            role,
+            quality,
+            relevance: 0,
+            detail: None,
+            insertion: None,
+            documentation: None,
+        }))
+    }
+
+    pub fn add_all(&mut self, words: impl IntoIterator<Item: AsRef<str>>, role: Role) {
+        words.into_iter().for_each(|word| _ = self.add(word.as_ref(), role));
+    }
+
+    /// Takes over the offers of `others` that have at least this relevance.
+    pub fn adopt(&mut self, others: Self, relevance: i32) {
+        self.offers.extend(others.offers.into_iter().filter(|offer| offer.relevance >= relevance));
+    }
+
+    /// None if the word is not written as it reads, because of an escape or a line break.
+    pub fn finish(mut self) -> Option<Completions> {
+        let (cursor, text) = (self.cursor, self.cursor.context.document().text());
+        let start = cursor.offset.checked_sub(self.typed.len())?;
+        text[..cursor.offset].ends_with(self.typed).then_some(())?;
+        let word = Span::new(
+            start,
+            cursor.offset + if text[cursor.offset..].starts_with(self.rest) { self.rest.len() } else { 0 },
+        );
+        let place = snippet::Place::new(cursor, word, self.is_partial);
+
+        self.offers.sort_by_key(|offer| Reverse((offer.quality, offer.relevance)));
+        let mut seen = rustc_hash::FxHashSet::default();
+        let distinct = self.offers.into_iter().filter(|offer| seen.insert(offer.label.clone()));
+        let items = distinct.take(MAX_ITEMS).enumerate().map(|(rank, offer)| {
+            let insertion =
+                offer.insertion.map_or_else(|| Insertion::Word(offer.label.clone()), |insertion| insertion());
+            let (plain, snippet) = place.write(&insertion);
+            let documentation = offer.documentation.filter(|_| rank < MAX_DOCUMENTED).and_then(|document| document());
+            Completion {
+                label: offer.label,
+                filter: offer.filter,
+                role: offer.role,
+                detail: offer.detail,
+                documentation,
+                plain,
+                snippet,
+            }
+        });
+        let also = cursor.patch.comma_before.map(|at| TextEdit { span: Span::empty(at), text: ",".to_owned() });
+        Some(Completions { items: items.collect(), span: place.span, also })
+    }
+}
+
+/// How well `word` matches, in any letter case: as a whole, by its start, by the start of a later
+/// part, anywhere, or by scattered letters.
+pub fn match_quality(typed: &str, word: &str) -> Option<u8> {
+    let (typed, word) = (typed.as_bytes(), word.as_bytes());
+    let mut letters = word.iter();
+    if !typed.iter().all(|wanted| letters.any(|letter| letter.eq_ignore_ascii_case(wanted))) {
+        return None;
+    }
+    let mut starts =
+        (0..=word.len() - typed.len()).filter(|&at| word[at..at + typed.len()].eq_ignore_ascii_case(typed));
+    Some(match starts.clone().next() {
+        Some(0) if word == typed => 4,
+        Some(0) => 3,
+        Some(_) if starts.any(|at| !word[at - 1].is_ascii_alphanumeric()) => 2,
+        Some(_) => 1,
+        None => 0,
+    })
+}

@@ -1,0 +1,82 @@
+//! Resource types, each with the properties that it requires.
+
+use cfnls_grammar::lines::line_end;
+use cfnls_model::SERVERLESS;
+use cfnls_schema::ResourceType;
+
+use super::offers::Offer;
+use super::snippet::{Insertion, Shape};
+use super::{Cursor, Offers, keys};
+use crate::slot::Slot;
+use crate::{Role, hover};
+
+/// Of two thousand types, those that most templates are made of. `AWS::` is left out.
+#[rustfmt::skip]
+const COMMON: [&str; 48] = [
+    "Serverless::Function", "S3::Bucket", "IAM::Role", "Lambda::Function", "DynamoDB::Table", "SQS::Queue", "SNS::Topic",
+    "Logs::LogGroup", "EC2::SecurityGroup", "EC2::VPC", "EC2::Subnet", "EC2::Instance", "EC2::Route", "EC2::EIP",
+    "Serverless::Api", "Serverless::HttpApi", "Serverless::StateMachine", "Lambda::Permission", "Events::Rule",
+    "IAM::Policy", "IAM::ManagedPolicy", "S3::BucketPolicy", "CloudWatch::Alarm", "KMS::Key", "SSM::Parameter",
+    "SecretsManager::Secret", "SNS::Subscription", "ApiGateway::RestApi", "ApiGatewayV2::Api", "EC2::RouteTable",
+    "EC2::InternetGateway", "EC2::NatGateway", "EC2::LaunchTemplate", "AutoScaling::AutoScalingGroup", "ECS::Cluster",
+    "ECS::Service", "ECS::TaskDefinition", "ECR::Repository", "RDS::DBInstance", "RDS::DBCluster",
+    "ElasticLoadBalancingV2::LoadBalancer", "ElasticLoadBalancingV2::Listener", "ElasticLoadBalancingV2::TargetGroup",
+    "CloudFront::Distribution", "Route53::RecordSet", "StepFunctions::StateMachine", "Cognito::UserPool",
+    "CloudFormation::Stack",
+];
+
+/// The value of a resource's `Type`. A resource with no `Properties` yet gets the required ones.
+pub(super) fn types<'a>(cursor: &'a Cursor<'a>, offers: &mut Offers<'a>) {
+    let (["Resources", _, "Type"], Some(resource)) = (&cursor.slot.path[..], cursor.slot.resource) else { return };
+    let (text, end) = (cursor.template.document().text(), cursor.node.span().end as usize);
+    let ends_line = matches!(text[end..line_end(text, end)].trim(), "" | ",") && !cursor.node.is_key();
+    let has_room = resource.properties().is_none() && ends_line;
+    each_type(cursor, offers, |offer, name| {
+        offer.insert(move || match required_properties(cursor, name).filter(|_| has_room) {
+            Some(properties) => Insertion::WordThen(name.to_owned(), "Properties", properties),
+            None => Insertion::Word(name.to_owned()),
+        });
+    });
+}
+
+/// A whole resource, where a logical id is due.
+pub(super) fn declarations<'a>(cursor: &'a Cursor<'a>, offers: &mut Offers<'a>) {
+    if cursor.slot.path != ["Resources"] || cursor.slot.operand.is_some() || !cursor.is_new_key() {
+        return;
+    }
+    each_type(cursor, offers, |offer, name| {
+        offer.insert(move || {
+            let properties = required_properties(cursor, name).map(|properties| ("Properties", properties));
+            let logical_id = cursor.context.free_name(name.rsplit("::").next().unwrap_or_default());
+            Insertion::Entry(
+                Shape::Hint(logical_id),
+                Shape::map([("Type", Shape::text(name))].into_iter().chain(properties)),
+            )
+        });
+    });
+}
+
+fn each_type<'a>(cursor: &'a Cursor<'a>, offers: &mut Offers<'a>, finish: impl Fn(&mut Offer<'a>, &'static str)) {
+    let (context, has_sam) = (cursor.context, cursor.template.has_transform(SERVERLESS));
+    let used: rustc_hash::FxHashSet<_> = cursor.template.resources().map(|resource| resource.type_name()).collect();
+    for name in context.registry.iter().map(|own| own.name()).chain(ResourceType::names_in(context.region)) {
+        let Some(offer) = offers.add(name, Role::ResourceType) else { continue };
+        let relevance = match COMMON.iter().position(|common| name.strip_prefix("AWS::") == Some(common)) {
+            _ if name.starts_with("AWS::Serverless::") && !has_sam => -200,
+            Some(rank) => 100 - rank as i32,
+            None if used.contains(name) => 1,
+            None => -(name.len() as i32),
+        };
+        finish(
+            offer.relevance(relevance).document(move || context.resource_type(name).map(hover::resource_type)),
+            name,
+        );
+    }
+}
+
+/// None if the type requires nothing.
+fn required_properties(cursor: &Cursor, name: &str) -> Option<Shape> {
+    let path = vec!["Resources", "", "Properties"];
+    let shape = keys::shape(&Slot { path, resource_type: cursor.context.resource_type(name), ..cursor.slot.clone() });
+    matches!(&shape, Shape::Map(entries) if !entries.is_empty()).then_some(shape)
+}

@@ -1,0 +1,94 @@
+//! Hover: what the word at the cursor is, and what the expression around it comes to.
+
+mod declarations;
+mod schemas;
+mod values;
+
+use cfnls_grammar::{Format, Function, Node, Span};
+use cfnls_model::{Name, Parameter, Reference, Resource, Section, value_function};
+
+pub(crate) use self::declarations::{entry, parameter, pseudo_parameter, resource};
+pub(crate) use self::schemas::{attribute, property, resource_type, type_name};
+use crate::slot::Slot;
+use crate::{Context, Markup, Role, functions, navigation, signature, symbol};
+
+#[derive(Debug)]
+pub struct Hover {
+    pub span: Span,
+    pub markup: Markup,
+}
+
+pub fn hover(context: Context, offset: usize) -> Option<Hover> {
+    let node = Some(context.document().node_at(offset)).filter(|node| node.is_scalar())?;
+    let reference = symbol::reference_at(context.template(), offset);
+    let word = match reference {
+        Some(reference) if reference.name.span.touches(offset) => reference.name.span,
+        Some(reference) => reference.attribute?.span,
+        None => node.span(),
+    };
+    let mut markup = in_nested_stack(context, node, offset)
+        .or_else(|| {
+            if let Some(reference) = reference {
+                named(context, reference, offset)
+            } else {
+                written(context, node, offset)
+            }
+        })
+        .unwrap_or_default();
+    values::append(context, node, &mut markup);
+    (!markup.is_empty()).then_some(Hover { span: word, markup })
+}
+
+pub(crate) fn function(function: Function, format: Format) -> Markup {
+    let signature = signature::of_function(function, format);
+    let mut markup = Markup::default();
+    markup.code(&signature.label).paragraph().prose(signature.summary).link(&functions::documentation_url(function));
+    markup
+}
+
+fn in_nested_stack<'a>(context: Context<'a>, node: Node<'a>, offset: usize) -> Option<Markup> {
+    let (file, section, name) = navigation::nested_entry(context, node, offset)?;
+    Some(entry(section, file.analysis.unrolled().find(section, name)?))
+}
+
+fn named<'a>(context: Context<'a>, reference: &Reference<'a>, offset: usize) -> Option<Markup> {
+    let name = reference.name.text;
+    if let Some(Name { text, .. }) = reference.attribute.filter(|_| !reference.name.span.touches(offset)) {
+        return attribute(context.resource_type(context.resource(name)?.type_name())?, text);
+    }
+    match (reference.local, context.template().target(reference)) {
+        (Some(declaration), _) => Some(declarations::variable(declaration)),
+        (_, Some(target)) if target.section != Section::Resources => Some(entry(target.section, target.entry)),
+        _ => pseudo_parameter(name).or_else(|| Some(resource(context, context.resource(name)?))),
+    }
+}
+
+/// A key, or a value that is no reference.
+fn written<'a>(context: Context<'a>, node: Node<'a>, offset: usize) -> Option<Markup> {
+    let slot = Slot::of(context, node);
+    if let Some(call) = node.parent().filter(|_| node.is_key())
+        && let Some(called) = value_function(call).or(call.function().filter(|_| slot.is_in_condition()))
+    {
+        return Some(function(called, context.document().format()));
+    }
+    if let Some((symbol, _)) = symbol::at(context, offset) {
+        let declared = symbol.declaration.entry();
+        return match symbol.role {
+            Role::Parameter => Some(parameter(Parameter(declared?))),
+            Role::Resource => Some(resource(context, Resource(declared?))),
+            Role::Variable => Some(declarations::variable(symbol.declaration)),
+            Role::MappingKey => {
+                Some(declarations::mapping_key(context.template().owner(symbol.declaration)?.entry, symbol))
+            }
+            _ => Some(entry(context.template().owner(symbol.declaration)?.section, declared?)),
+        };
+    }
+    match slot.path[..] {
+        _ if slot.operand.is_some() => None,
+        ["Resources", _, "Type"] if !node.is_key() => slot.resource_type.map(resource_type),
+        _ if matches!(slot.key(), Some("Action" | "NotAction")) && !node.is_key() => {
+            schemas::action(node.text()?).or_else(|| property(&slot))
+        }
+        _ => property(&slot),
+    }
+}

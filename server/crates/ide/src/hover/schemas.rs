@@ -1,0 +1,154 @@
+//! Describes what AWS defines: resource types, their properties and attributes, and IAM actions.
+
+use cfnls_schema::iam::Service;
+use cfnls_schema::{PropertyPaths, ResourceType, Schema, Types};
+
+use crate::Markup;
+use crate::slot::Slot;
+
+const MAX_LISTED: usize = 20;
+
+/// Such as `string`, `list of Tag` or `integer or string`.
+pub(crate) fn type_name(schema: Schema) -> String {
+    let name = |single: Types| match single {
+        Types::ARRAY => {
+            // A list may have lists of itself as items.
+            let item =
+                schema.item().filter(|item| !item.all_types().contains(Types::ARRAY) && !item.all_types().is_empty());
+            item.map_or_else(|| "list".to_owned(), |item| format!("list of {}", type_name(item)))
+        }
+        Types::OBJECT => schema.definition().and_then(|name| name.rsplit('.').next()).unwrap_or("map").to_owned(),
+        _ => single.names().collect(),
+    };
+    let names: Vec<_> = schema.all_types().iter().map(name).collect();
+    if names.is_empty() { "any value".to_owned() } else { names.join(" or ") }
+}
+
+pub(crate) fn resource_type(resource_type: ResourceType) -> Markup {
+    let mut markup = Markup::default();
+    markup.prose("resource type ").code(resource_type.name());
+    resource_type.description().map(|description| markup.paragraph().prose(description));
+    let required = resource_type.schema().all_required();
+    if !required.is_empty() {
+        markup.item().prose("Required: ").codes(required, MAX_LISTED);
+    }
+    returns(resource_type, &mut markup);
+    resource_type.url().map(|url| markup.link(&url));
+    markup
+}
+
+pub(super) fn returns(resource_type: ResourceType, markup: &mut Markup) {
+    let identifier = resource_type.primary_identifier();
+    match (identifier, resource_type.ref_schema().format()) {
+        ([_], _) => _ = markup.item().prose("`Ref` returns its ").codes(identifier, 1),
+        (_, Some(format)) => _ = markup.item().prose("`Ref` returns an ").code(format),
+        ([_, ..], None) => {
+            _ = markup.item().prose("`Ref` returns its id, which is made from ").codes(identifier, MAX_LISTED)
+        }
+        ([], None) => {}
+    }
+    let mut attributes = resource_type.attributes().filter(|attribute| attribute.documented).peekable();
+    if attributes.peek().is_some() {
+        markup.item().prose("`GetAtt` has ").codes(attributes.map(|attribute| attribute.name), MAX_LISTED);
+    }
+}
+
+pub(crate) fn attribute(resource_type: ResourceType, name: &str) -> Option<Markup> {
+    let mut markup = Markup::default();
+    markup.prose("attribute ").code(name).prose(" of ").code(resource_type.name());
+    markup.prose(": ").text(&type_name(resource_type.attribute(name)?.schema));
+    resource_type.attribute_description(name).map(|description| markup.paragraph().prose(description));
+    resource_type.url().map(|url| markup.link(&url));
+    Some(markup)
+}
+
+/// The property, field or section whose value, or item of it, fills `slot`.
+pub(crate) fn property(slot: &Slot) -> Option<Markup> {
+    let (name, holder) = (slot.key()?, *slot.holders.first()?);
+    let schema = holder.own_property(name)?;
+    let of_resource = slot.resource_type.zip(slot.property_path().filter(|path| !path.is_empty()));
+    let mut markup = Markup::default();
+    markup.code(name).prose(": ").text(&type_name(schema));
+    markup.prose(if holder.required().contains(&name) { ", required" } else { ", optional" });
+
+    let parent = of_resource.and_then(|(_, path)| path.iter().copied().filter(|step| *step != "*").nth_back(1));
+    let definition = parent.map(|parent| holder.definition().unwrap_or(parent));
+    let of_aws = of_resource
+        .map(|(resource_type, _)| resource_type)
+        .filter(|_| holder.description().is_none() && schema.description().is_none());
+    let description = schema.description().or_else(|| of_aws?.property_description(definition, name));
+    description.map(|description| markup.paragraph().prose(description));
+    limits(schema, "", &mut markup);
+    schema.item().inspect(|item| limits(*item, "Each item: ", &mut markup));
+    for (names, rule) in
+        [(holder.required_xor(), "Exactly one is required of "), (holder.required_or(), "At least one is required of ")]
+    {
+        if names.contains(&name) {
+            markup.item().prose(rule).codes(names, MAX_LISTED);
+        }
+    }
+    if let Some((resource_type, path)) = of_resource.filter(|(found, _)| !found.name().starts_with("AWS::Serverless::"))
+    {
+        let covers = |paths: PropertyPaths| paths.iter().any(|listed| listed.covers(path));
+        markup.item().prose(match () {
+            () if covers(resource_type.create_only()) => "A change replaces the resource",
+            () if covers(resource_type.conditional_create_only()) => "A change may replace the resource",
+            () if resource_type.create_only().iter().any(|listed| listed.segments().next() == Some(name))
+                && path.len() == 1 =>
+            {
+                "A change to some of its parts replaces the resource"
+            }
+            () => "A change keeps the resource",
+        });
+    }
+    of_aws.and_then(|resource_type| resource_type.property_url(definition, name)).map(|url| markup.link(&url));
+    Some(markup)
+}
+
+fn limits(schema: Schema, lead: &str, markup: &mut Markup) {
+    let values = schema.all_enum_values();
+    if !values.is_empty() {
+        markup.item().prose(lead).prose("Allowed values: ").codes(values, MAX_LISTED);
+    }
+    let count = |count: Option<usize>| count.map(|count| count as f64);
+    for (what, least, most) in [
+        ("Value", schema.minimum(), schema.maximum()),
+        ("Length", count(schema.min_length()), count(schema.max_length())),
+        ("Items", count(schema.min_items()), count(schema.max_items())),
+    ] {
+        let range = match (least, most) {
+            (Some(least), Some(most)) => format!("{least} to {most}"),
+            (Some(least), None) => format!("at least {least}"),
+            (None, Some(most)) => format!("at most {most}"),
+            (None, None) => continue,
+        };
+        markup.item().prose(&format!("{lead}{what}: {range}"));
+    }
+    schema.pattern().map(|pattern| markup.item().prose(lead).prose("Pattern: ").code(pattern.source()));
+    schema.default_value().map(|default| markup.item().prose(lead).prose("Default: ").code(&default.to_string()));
+}
+
+/// An IAM action, or the actions that a trailing `*` covers.
+pub(super) fn action(written: &str) -> Option<Markup> {
+    let (prefix, name) = written.split_once(':')?;
+    let service = Service::find(prefix)?;
+    let mut markup = Markup::default();
+    markup.prose("IAM action ").code(written).paragraph();
+    if let Some(start) = name.strip_suffix('*').map(str::to_lowercase) {
+        let covered: Vec<_> = service
+            .actions
+            .iter()
+            .map(|action| action.name)
+            .filter(|name| name.to_lowercase().starts_with(&start))
+            .collect();
+        covered.first()?;
+        markup.prose("Covers ").codes(covered, MAX_LISTED);
+        return Some(markup);
+    }
+    let kinds = &service.action(name)?.resource_kinds;
+    markup.prose(if kinds.is_empty() { "It takes only `Resource: \"*\"`." } else { "It applies to:" });
+    for kind in kinds.iter().filter_map(|kind| service.resource_kind(kind)).take(MAX_LISTED) {
+        markup.item().text(kind.name).prose(": ").codes(&kind.arn_formats, 2);
+    }
+    Some(markup)
+}

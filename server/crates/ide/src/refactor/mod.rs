@@ -1,0 +1,83 @@
+//! Changes that the user asks for at the cursor, as opposed to the fixes that come with findings.
+
+mod extract;
+mod get_att;
+mod join;
+mod notation;
+mod wrap;
+
+use cfnls_format::{Edit, Layout, TextEdit, Value};
+use cfnls_grammar::{Document, Function, Kind, Node};
+use cfnls_model::{Section, Template};
+
+use crate::Context;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RefactoringKind {
+    Rewrite,
+    Extract,
+}
+
+#[derive(Debug)]
+pub struct Refactoring {
+    pub title: String,
+    pub kind: RefactoringKind,
+    pub edits: Vec<TextEdit>,
+}
+
+/// A refactoring before it is written out.
+struct Plan {
+    title: String,
+    kind: RefactoringKind,
+    edits: Vec<Edit>,
+    /// Whether to write functions as tags even where the author does not.
+    wants_tags: bool,
+}
+
+impl Plan {
+    fn replace(title: impl Into<String>, node: Node, value: Value) -> Self {
+        let edits = vec![Edit::Replace { node: node.id(), value }];
+        Self { title: title.into(), kind: RefactoringKind::Rewrite, edits, wants_tags: false }
+    }
+}
+
+pub fn refactorings(context: Context, offset: usize) -> Vec<Refactoring> {
+    let document = context.document();
+    let node = document.node_at(offset);
+    let plans = [get_att::plan(node), join::plan(context, node), notation::plan(node), extract::plan(context, node)];
+    let plans = plans.into_iter().flatten().chain(wrap::plans(context, node));
+    let written = plans.filter_map(|Plan { title, kind, edits, wants_tags }| {
+        let mut layout = Layout::of(document);
+        layout.short_functions |= wants_tags;
+        Some(Refactoring { title, kind, edits: cfnls_format::text_edits_in(layout, document, &edits)? })
+    });
+    written.filter(|refactoring| keeps_comments(document, &refactoring.edits)).collect()
+}
+
+fn keeps_comments(document: &Document, edits: &[TextEdit]) -> bool {
+    let mut replaced =
+        document.comments().iter().filter(|&&comment| edits.iter().any(|edit| edit.span.contains(comment)));
+    replaced.all(|comment| edits.iter().any(|edit| edit.text.contains(&document.text()[comment.range()])))
+}
+
+/// The innermost call of `function` around the cursor, and its argument.
+fn enclosing(node: Node<'_>, function: Function) -> Option<(Node<'_>, Node<'_>)> {
+    std::iter::once(node).chain(node.ancestors()).find_map(|call| Some((call, call.argument_of(function)?)))
+}
+
+/// Adds an entry to a section, and the section in its customary place if there is none.
+fn declare(template: &Template, section: Section, name: &str, value: Value) -> Option<Edit> {
+    let Some(existing) = template.section(section) else {
+        let later = || Section::KEYS.iter().skip_while(|key| **key != section.key());
+        let next = template.root().entries().find(|entry| later().any(|key| *key == entry.name()));
+        let (map, before) = (template.root().id(), next.map(|entry| entry.key.id()));
+        return Some(Edit::InsertEntry {
+            map,
+            before,
+            key: section.key().to_owned(),
+            value: Value::map([(name, value)]),
+        });
+    };
+    let edit = Edit::InsertEntry { map: existing.value.id(), before: None, key: name.to_owned(), value };
+    matches!(existing.value.kind(), Kind::Map | Kind::Null).then_some(edit)
+}

@@ -1,0 +1,24 @@
+//! `!Sub x` to `Fn::Sub: x`, and back.
+
+use cfnls_format::Value;
+use cfnls_grammar::{Format, Function, Kind, Node, Style};
+
+use super::Plan;
+
+pub(super) fn plan(node: Node) -> Option<Plan> {
+    let call = std::iter::once(node).chain(node.ancestors()).find(|call| call.function().is_some())?;
+    let (function, argument) = call.call().filter(|_| node.document().format() == Format::Yaml)?;
+    // A node takes one tag, so a short function cannot be the direct argument of another.
+    let is_argument_of_tag = call.parent().is_some_and(|parent| parent.style() == Style::Tag);
+    if call.style() == Style::Tag {
+        let long = Value::map([(function.key(), argument.into())]);
+        return Some(Plan::replace(format!("Convert to long form `{}`", function.key()), call, long));
+    }
+    let is_attribute = function == Function::Condition && !call.parent().is_some_and(Node::is_list);
+    let has_tag = !matches!(function, Function::Length | Function::ToJsonString | Function::Transform);
+    let can_follow_tag =
+        argument.style() != Style::Tag && matches!(argument.kind(), Kind::String | Kind::List | Kind::Map);
+    let plan =
+        Plan::replace(format!("Convert to short form `!{}`", function.name()), call, Value::call(function, argument));
+    (has_tag && can_follow_tag && !is_argument_of_tag && !is_attribute).then_some(Plan { wants_tags: true, ..plan })
+}

@@ -1,0 +1,53 @@
+//! Makes a property or a list item depend on a condition.
+
+use std::cmp::Reverse;
+
+use cfnls_format::Value;
+use cfnls_grammar::{Function, Kind, Node};
+use cfnls_model::{ReferenceKind, Section};
+
+use super::{Plan, declare};
+use crate::Context;
+use crate::slot::Slot;
+
+const MAX_OFFERED: usize = 5;
+
+/// One plan for each of the most used conditions, or one with a new condition if none is left to decide.
+pub(super) fn plans<'a>(context: Context<'a>, node: Node<'a>) -> Vec<Plan> {
+    let template = context.template();
+    let value = if node.is_key() { node.entry().map_or(node, |entry| entry.value) } else { node };
+    let mut around = std::iter::once(value).chain(value.ancestors()).map(|value| (value, Slot::of(context, value)));
+    let Some((value, slot)) = around.find(|(_, slot)| slot.operand.is_none()) else { return Vec::new() };
+    let (Some(property), Some(scenario)) = (slot.property_name(), template.scenario_at(value)) else {
+        return Vec::new();
+    };
+    if value.kind() == Kind::Null || !slot.takes_functions() {
+        return Vec::new();
+    }
+    let wrap = |condition: &str| {
+        let operands = vec![condition.into(), value.into(), Value::call(Function::Ref, "AWS::NoValue")];
+        Plan::replace(format!("Wrap in Fn::If on `{condition}`"), value, Value::call(Function::If, operands))
+    };
+    let uses = template.references().iter().filter(|reference| reference.kind == ReferenceKind::Condition);
+    let mut conditions: Vec<_> =
+        template.names(Section::Conditions).filter(|name| scenario.condition(name).is_none()).collect();
+    conditions.sort_by_cached_key(|name| Reverse(uses.clone().filter(|used| used.name.text == *name).count()));
+    if !conditions.is_empty() {
+        return conditions.into_iter().take(MAX_OFFERED).map(wrap).collect();
+    }
+
+    let (switch, condition) =
+        (context.free_name(&format!("Use{property}")), context.free_name(&format!("Has{property}")));
+    let choices = vec!["true".into(), "false".into()].into();
+    let parameter = Value::map([("Type", "String".into()), ("Default", "true".into()), ("AllowedValues", choices)]);
+    let is_on = Value::call(Function::Equals, vec![Value::call(Function::Ref, switch.as_str()), "true".into()]);
+    let declarations = declare(template, Section::Parameters, &switch, parameter);
+    let declarations = declarations.zip(declare(template, Section::Conditions, &condition, is_on));
+    let with_declarations = declarations.map(|declarations| {
+        let mut plan = wrap(&condition);
+        plan.title = "Wrap in Fn::If on a new condition".to_owned();
+        plan.edits.extend(<[_; 2]>::from(declarations));
+        plan
+    });
+    with_declarations.into_iter().collect()
+}

@@ -1,0 +1,54 @@
+//! Signature help: the operands of the function around the cursor.
+
+use std::ops::Range;
+
+use cfnls_grammar::{Format, Function};
+
+use crate::repair::{Parse, Repair};
+use crate::{Context, functions};
+
+#[derive(Debug)]
+pub struct Signature {
+    /// ASCII, so that its ranges are the same in every encoding.
+    pub label: String,
+    pub summary: &'static str,
+    /// Where each operand stands in the label, and what it means.
+    pub operands: Vec<(Range<usize>, &'static str)>,
+    pub active: usize,
+}
+
+pub fn signature(context: Context, offset: usize, parse: Parse) -> Option<Signature> {
+    let repair = Repair::at(context.document(), offset, parse)?;
+    let node = repair.node();
+    let (function, argument) = node.ancestors().filter_map(|call| call.call()).find(|call| call.1.holds(node))?;
+    let mut signature = of_function(function, context.document().format());
+    let written = match argument.text() {
+        Some(_) if function == Function::GetAtt => Some(usize::from(repair.halves().0.contains('.'))),
+        _ => argument.items().position(|operand| operand.holds(node)),
+    };
+    signature.active = written.unwrap_or(0).min(signature.operands.len() - 1);
+    Some(signature)
+}
+
+pub(crate) fn of_function(function: Function, format: Format) -> Signature {
+    let manual = functions::manual(function);
+    let mut label = match format {
+        Format::Yaml => format!("!{} ", function.name()),
+        Format::Json => format!("{}: ", function.key()),
+    };
+    let is_list = manual.operands.len() > 1;
+    let mut operands = Vec::new();
+    for (name, meaning) in manual.operands {
+        label += if !is_list {
+            ""
+        } else if operands.is_empty() {
+            "["
+        } else {
+            ", "
+        };
+        operands.push((label.len()..label.len() + name.len(), *meaning));
+        label += name;
+    }
+    label += if is_list { "]" } else { "" };
+    Signature { label, summary: manual.summary, operands, active: 0 }
+}

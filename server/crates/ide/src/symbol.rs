@@ -1,0 +1,225 @@
+//! Ties each name in a template to its declaration. Navigation, rename and highlighting share this.
+
+use cfnls_grammar::{Entry, Function, Node, Span};
+use cfnls_model::{LOOP_PREFIX, Name, Reference, ReferenceKind, Resource, Section, Template, sub};
+
+use crate::Context;
+
+/// What a name or another offered word stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Section,
+    Parameter,
+    PseudoParameter,
+    Resource,
+    Condition,
+    Mapping,
+    MappingKey,
+    Output,
+    /// Of an `Fn::Sub` or a loop.
+    Variable,
+    ResourceType,
+    Property,
+    Attribute,
+    Function,
+    Value,
+    Snippet,
+}
+
+impl Role {
+    pub(crate) fn of_entries(section: Section) -> Self {
+        match section {
+            Section::Parameters => Self::Parameter,
+            Section::Resources => Self::Resource,
+            Section::Conditions => Self::Condition,
+            Section::Mappings => Self::Mapping,
+            Section::Outputs => Self::Output,
+            Section::Metadata | Section::Rules | Section::Globals => Self::Property,
+        }
+    }
+}
+
+/// A declared name. A second-level mapping key is declared by the first row that has it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Symbol<'d> {
+    pub role: Role,
+    pub declaration: Node<'d>,
+}
+
+impl<'d> Symbol<'d> {
+    pub fn name(self) -> &'d str {
+        self.declaration.text().unwrap_or_default()
+    }
+}
+
+/// A place where a symbol's name is written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Occurrence {
+    pub span: Span,
+    pub is_declaration: bool,
+}
+
+pub(crate) type Visit<'v, 'd> = &'v mut dyn FnMut(Symbol<'d>, Occurrence);
+
+/// The symbol whose name the cursor touches.
+pub(crate) fn at<'a>(context: Context<'a>, offset: usize) -> Option<(Symbol<'a>, Occurrence)> {
+    let mut found = None;
+    each(context, &mut |symbol, occurrence| {
+        if occurrence.span.touches(offset) {
+            found = Some((symbol, occurrence));
+        }
+    });
+    found
+}
+
+/// In the order of the text.
+pub(crate) fn occurrences<'a>(context: Context<'a>, wanted: Symbol<'a>) -> Vec<Occurrence> {
+    let mut found = Vec::new();
+    each(context, &mut |symbol, occurrence| found.extend((symbol == wanted).then_some(occurrence)));
+    found.sort_by_key(|occurrence| occurrence.span);
+    found.dedup();
+    found
+}
+
+/// Visits every occurrence of every symbol.
+pub(crate) fn each<'a>(context: Context<'a>, visit: Visit<'_, 'a>) {
+    let template = context.template();
+    for section in [Section::Parameters, Section::Mappings, Section::Conditions, Section::Resources, Section::Outputs] {
+        for entry in template.entries(section) {
+            whole(Symbol { role: Role::of_entries(section), declaration: entry.key }, entry.key, true, visit);
+        }
+    }
+    for reference in template.references() {
+        named_by(context, reference, visit);
+    }
+    for mapping in template.entries(Section::Mappings) {
+        for row in mapping.value.entries() {
+            whole(Symbol { role: Role::MappingKey, declaration: row.key }, row.key, true, visit);
+            for cell in row.value.entries() {
+                column(mapping, cell.name()).into_iter().for_each(|symbol| whole(symbol, cell.key, true, visit));
+            }
+        }
+    }
+    for &call in template.calls() {
+        let variables = call.argument_of(Function::Sub).and_then(|argument| sub::operands(argument).1);
+        for variable in variables.into_iter().flat_map(Node::entries) {
+            whole(Symbol { role: Role::Variable, declaration: variable.key }, variable.key, true, visit);
+        }
+        lookup_keys(template, call, visit);
+    }
+    if template.has_transform(cfnls_model::LANGUAGE_EXTENSIONS) {
+        let keys = template.root().descendants().filter(|node| node.is_key());
+        let loops = keys.filter(|key| key.text().is_some_and(|text| text.starts_with(LOOP_PREFIX)));
+        loops.filter_map(Node::entry).for_each(|entry| loop_variable(entry, visit));
+    }
+    bare_resource_names(template, visit);
+}
+
+/// The reference whose name or attribute the cursor touches.
+pub(crate) fn reference_at<'t, 'd>(template: &'t Template<'d>, offset: usize) -> Option<&'t Reference<'d>> {
+    template.references_in(template.document().node_at(offset)).iter().find(|reference| {
+        reference.name.span.touches(offset) || reference.attribute.is_some_and(|name| name.span.touches(offset))
+    })
+}
+
+/// The written resource from which SAM or a module derives one that is not written.
+pub(crate) fn source_of<'a>(context: Context<'a>, name: &str) -> Option<Resource<'a>> {
+    let template = context.template();
+    if let Some(made) = context.resource(name) {
+        return template.resource(template.owner(context.origin(made.key()))?.name());
+    }
+    // A module cannot be expanded here, and SAM refuses a template with a mistake in it.
+    let sources = template.resources().filter(|source| name.starts_with(source.name()));
+    let sources =
+        sources.filter(|source| source.is_module() || source.is_serverless() && !name.starts_with("Serverless"));
+    sources.max_by_key(|source| source.name().len())
+}
+
+fn whole<'d>(symbol: Symbol<'d>, node: Node<'d>, is_declaration: bool, visit: Visit<'_, 'd>) {
+    if let Some(name) = Name::of(node).filter(|_| !node.is_aliased()) {
+        visit(symbol, Occurrence { span: name.span, is_declaration });
+    }
+}
+
+fn named_by<'a>(context: Context<'a>, reference: &Reference<'a>, visit: Visit<'_, 'a>) {
+    let Name { text, mut span, .. } = reference.name;
+    let symbol = if let Some(declaration) = reference.local {
+        Symbol { role: Role::Variable, declaration }
+    } else if let Some(target) = context.template().target(reference) {
+        Symbol { role: Role::of_entries(target.section), declaration: target.entry.key }
+    } else if reference.kind.sections().contains(&Section::Resources)
+        && !text.starts_with("AWS::")
+        && let Some(source) = source_of(context, text).filter(|source| text.starts_with(source.name()))
+    {
+        span.end = span.start + source.name().len() as u32;
+        Symbol { role: Role::Resource, declaration: source.key() }
+    } else {
+        return;
+    };
+    if !reference.node.is_aliased() {
+        visit(symbol, Occurrence { span, is_declaration: false });
+    }
+}
+
+fn column<'d>(mapping: Entry<'d>, name: &str) -> Option<Symbol<'d>> {
+    let cell = mapping.value.entries().find_map(|row| row.value.find(name))?;
+    Some(Symbol { role: Role::MappingKey, declaration: cell.key })
+}
+
+/// The mapping of an `Fn::FindInMap`, if it is named outright, and the call's two keys.
+pub(crate) fn lookup<'d>(template: &Template<'d>, call: Node<'d>) -> Option<(Entry<'d>, [Option<Node<'d>>; 2])> {
+    let operands = call.argument_of(Function::FindInMap)?;
+    Some((template.find(Section::Mappings, operands.item(0)?.text()?)?, [operands.item(1), operands.item(2)]))
+}
+
+fn lookup_keys<'d>(template: &Template<'d>, call: Node<'d>, visit: Visit<'_, 'd>) {
+    let Some((mapping, [first, second])) = lookup(template, call) else { return };
+    if let Some(key) = first
+        && let Some(row) = key.text().and_then(|name| mapping.value.find(name))
+    {
+        whole(Symbol { role: Role::MappingKey, declaration: row.key }, key, false, visit);
+    }
+    if let Some(key) = second
+        && let Some(symbol) = key.text().and_then(|name| column(mapping, name))
+    {
+        whole(symbol, key, false, visit);
+    }
+}
+
+/// A loop's variable, and the uses that are not references: those in keys, and `&{Name}`.
+fn loop_variable<'d>(entry: Entry<'d>, visit: Visit<'_, 'd>) {
+    let Some([declaration, _, body]) = entry.value.tuple() else { return };
+    let symbol = Symbol { role: Role::Variable, declaration };
+    whole(symbol, declaration, true, visit);
+    let (plain, stripped) = (format!("${{{}}}", symbol.name()), format!("&{{{}}}", symbol.name()));
+    for node in body.descendants() {
+        let text = node.text().unwrap_or_default();
+        for (start, used) in text.match_indices(&plain).filter(|_| node.is_key()).chain(text.match_indices(&stripped)) {
+            visit(symbol, Occurrence { span: node.span_of(start + 2..start + used.len() - 1), is_declaration: false });
+        }
+    }
+}
+
+/// SAM's connectors and events, and CodeDeploy's hooks, name resources without a function.
+fn bare_resource_names<'d>(template: &Template<'d>, visit: Visit<'_, 'd>) {
+    let key = |node: Node<'d>| node.entry().map(Entry::name);
+    let is_below = |node: Node<'d>, names: &[&str]| node.ancestors().filter_map(key).any(|name| names.contains(&name));
+    let names_resource = |node: &Node<'d>| match key(*node) {
+        Some("Id") => is_below(*node, &["Source", "Destination"]),
+        Some("RestApiId" | "ApiId" | "Bucket" | "UserPool") => is_below(*node, &["Events"]),
+        _ => false,
+    };
+    let strings = |node: Node<'d>| node.descendants().filter(|node| node.is_scalar() && !node.is_key());
+    let in_sam = template.resources().flat_map(|resource| {
+        let body = if resource.is_serverless() { Some(resource.body()) } else { resource.body().get("Connectors") };
+        body.into_iter().flat_map(strings).filter(names_resource)
+    });
+    let hooks = template.root().get("Hooks").into_iter().flat_map(strings);
+    let is_reference =
+        |node: Node<'d>| template.references_in(node).iter().any(|reference| reference.kind != ReferenceKind::Sub);
+    for node in in_sam.chain(hooks.filter(|node| !is_reference(*node))) {
+        if let Some(resource) = node.text().and_then(|name| template.resource(name)) {
+            whole(Symbol { role: Role::Resource, declaration: resource.key() }, node, false, visit);
+        }
+    }
+}

@@ -1,0 +1,107 @@
+//! An open document, as a series of immutable revisions that are analysed on demand.
+
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+
+use cfnls_grammar::{Document, Parser};
+use cfnls_lint::{Finding, Settings};
+use cfnls_transform::Analysis;
+use tower_lsp_server::ls_types::Uri;
+
+use super::settings::{self, Options};
+use super::text::Text;
+use super::workspace::Neighbours;
+
+/// What all revisions of a document share.
+pub struct Identity {
+    pub uri: Uri,
+    pub path: Option<PathBuf>,
+    /// Whether the language id says that this is a template.
+    is_declared: bool,
+    /// Whether it was a template when it was last readable.
+    was_template: AtomicBool,
+    parser: Mutex<Parser>,
+    pub neighbours: Neighbours,
+}
+
+impl Identity {
+    pub fn new(uri: Uri, language: &str) -> Self {
+        Self {
+            path: path_of(&uri),
+            uri,
+            is_declared: language.split(['.', '-', '_']).any(|word| matches!(word, "cloudformation" | "cfn" | "sam")),
+            was_template: AtomicBool::new(false),
+            parser: Mutex::default(),
+            neighbours: Neighbours::default(),
+        }
+    }
+
+    /// Parses a text much like the document's, such as a repair of it.
+    pub fn parse_variant(&self, text: &str) -> Document {
+        self.parser().parse_variant(text.into())
+    }
+
+    /// A parse that panics leaves the parser as it was.
+    fn parser(&self) -> MutexGuard<'_, Parser> {
+        self.parser.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+pub fn path_of(uri: &Uri) -> Option<PathBuf> {
+    uri.to_file_path().filter(|_| uri.scheme().as_str() == "file").map(PathBuf::from)
+}
+
+/// One state of a document and its settings.
+pub struct Revision {
+    pub identity: Arc<Identity>,
+    pub version: i32,
+    pub text: Text,
+    pub options: Arc<Options>,
+    snapshot: OnceLock<Snapshot>,
+}
+
+/// A revision, analysed.
+pub struct Snapshot {
+    pub analysis: Arc<Analysis>,
+    pub settings: Settings,
+    /// Depends on the text and the language id alone, so that findings do not depend on history.
+    pub is_template: bool,
+    /// Also true for a template that is being begun, or is too broken to be recognised just now.
+    pub gets_help: bool,
+    pub findings: OnceLock<Vec<Finding>>,
+}
+
+impl Revision {
+    pub fn new(identity: Arc<Identity>, version: i32, text: Text, options: Arc<Options>) -> Arc<Self> {
+        Arc::new(Self { identity, version, text, options, snapshot: OnceLock::new() })
+    }
+
+    /// The first caller does the work, so call this on a worker.
+    pub fn snapshot(&self) -> &Snapshot {
+        self.snapshot.get_or_init(|| {
+            let identity = &self.identity;
+            let document = identity.parser().parse(self.text.contents().into());
+            let is_template = identity.is_declared || cfnls_model::is_template(&document);
+            let is_beginning = cfnls_ide::may_become_template(&document);
+            let is_undecided = is_beginning || !document.errors().is_empty();
+            let was_template = is_template || is_undecided && identity.was_template.load(Ordering::Relaxed);
+            identity.was_template.store(was_template, Ordering::Relaxed);
+            let settings = settings::for_document(identity.path.as_deref(), &self.options);
+            Snapshot {
+                analysis: Arc::new(Analysis::new(document, settings.inputs())),
+                settings,
+                is_template,
+                gets_help: was_template || is_beginning && identity.path.as_deref().is_some_and(is_named_like_template),
+                findings: OnceLock::new(),
+            }
+        })
+    }
+}
+
+fn is_named_like_template(path: &Path) -> bool {
+    let mut names = path.iter().rev().map(|name| name.to_string_lossy().to_lowercase());
+    let (file, folder) = (names.next().unwrap_or_default(), names.next().unwrap_or_default());
+    let is_ours = |word| matches!(word, "cfn" | "cf" | "cloudformation" | "sam");
+    is_ours(&folder) || file.split(['.', '-', '_']).any(|word| is_ours(word) || matches!(word, "template" | "stack"))
+}

@@ -1,0 +1,75 @@
+//! Code actions: the fixes of findings, `source.fixAll`, and refactorings.
+
+use cfnls_format::TextEdit;
+use cfnls_grammar::Span;
+use cfnls_ide::RefactoringKind;
+use cfnls_lint::Safety;
+use tower_lsp_server::ls_types::{CodeAction, CodeActionContext, CodeActionKind, CodeActionResponse, Range};
+
+use super::{View, diagnostics};
+
+const FIX_ALL: CodeActionKind = CodeActionKind::new("source.fixAll.cfnls");
+
+pub const KINDS: [CodeActionKind; 4] =
+    [CodeActionKind::QUICKFIX, CodeActionKind::REFACTOR_REWRITE, CodeActionKind::REFACTOR_EXTRACT, FIX_ALL];
+
+pub fn list(view: &View, range: Range, context: CodeActionContext) -> CodeActionResponse {
+    let is_asked_for = |kind: &CodeActionKind| {
+        let mut asked = context.only.iter().flatten().map(CodeActionKind::as_str);
+        asked
+            .any(|asked| kind.as_str().strip_prefix(asked).is_some_and(|rest| rest.is_empty() || rest.starts_with('.')))
+    };
+    let is_wanted = |kind: &CodeActionKind| context.only.is_none() || is_asked_for(kind);
+    let span = view.text.span(range);
+    let mut actions = Vec::new();
+    if is_wanted(&CodeActionKind::QUICKFIX) {
+        actions.extend(quick_fixes(view, span, &context));
+    }
+    for refactoring in cfnls_ide::refactorings(view.context(), span.start as usize) {
+        let kind = match refactoring.kind {
+            RefactoringKind::Rewrite => CodeActionKind::REFACTOR_REWRITE,
+            RefactoringKind::Extract => CodeActionKind::REFACTOR_EXTRACT,
+        };
+        actions.extend(is_wanted(&kind).then(|| action(view, refactoring.title, kind, refactoring.edits)));
+    }
+    if is_wanted(&FIX_ALL) {
+        actions.extend(fix_all(view));
+    }
+    actions.into_iter().map(Into::into).collect()
+}
+
+fn action(view: &View, title: String, kind: CodeActionKind, edits: Vec<TextEdit>) -> CodeAction {
+    CodeAction { title, kind: Some(kind), edit: Some(view.workspace_edit(edits)), ..Default::default() }
+}
+
+/// For the findings in `span`, and then for those that the client names: Neovim names those of the whole line.
+fn quick_fixes(view: &View, span: Span, context: &CodeActionContext) -> Vec<CodeAction> {
+    let named: Vec<_> = context.diagnostics.iter().map(|diagnostic| view.text.span(diagnostic.range)).collect();
+    let overlaps = |other: Span| other.start <= span.end && span.start <= other.end;
+    let findings = diagnostics::findings(view).iter();
+    let mut findings: Vec<_> =
+        findings.filter(|finding| overlaps(finding.span) || named.contains(&finding.span)).collect();
+    findings.sort_by_key(|finding| (finding.span != span, !overlaps(finding.span)));
+    let mut actions = Vec::new();
+    for finding in findings {
+        let written =
+            finding.fixes.iter().filter_map(|fix| Some((fix, cfnls_format::text_edits(view.document(), &fix.edits)?)));
+        actions.extend(written.enumerate().map(|(rank, (fix, edits))| CodeAction {
+            diagnostics: Some(vec![diagnostics::of(view, finding)]),
+            is_preferred: Some(rank == 0),
+            ..action(view, fix.title.clone(), CodeActionKind::QUICKFIX, edits)
+        }));
+    }
+    actions
+}
+
+/// The safe fixes that do not get in each other's way. The rest are left for the next time.
+fn fix_all(view: &View) -> Option<CodeAction> {
+    let fixes = diagnostics::findings(view).iter().filter_map(|finding| finding.fixes.first());
+    let safe: Vec<_> = fixes.filter(|fix| fix.safety == Safety::Safe).collect();
+    // Halving finds a set that can be written together without trying each fix against the others.
+    let counts = std::iter::successors(Some(safe.len()), |count| Some(count / 2)).take_while(|&count| count > 0);
+    let mut sets = counts.map(|count| safe[..count].iter().flat_map(|fix| fix.edits.clone()).collect::<Vec<_>>());
+    let edits = sets.find_map(|edits| cfnls_format::text_edits(view.document(), &edits))?;
+    Some(action(view, "Apply all safe fixes".to_owned(), FIX_ALL, edits))
+}

@@ -1,0 +1,57 @@
+//! Findings as diagnostics, pushed or pulled.
+
+use cfnls_ide::Workspace;
+use cfnls_lint::{Finding, Level};
+use tower_lsp_server::ls_types::*;
+
+use super::View;
+use crate::lsp::documents::Revision;
+use crate::lsp::session::Session;
+
+pub fn all(session: &Session, revision: &Revision) -> Vec<Diagnostic> {
+    let Some(view) = View::of(session, revision) else { return Vec::new() };
+    findings(&view).iter().map(|finding| of(&view, finding)).collect()
+}
+
+/// Always of the newest revision, so that a burst of requests costs one analysis.
+pub fn report(session: &Session, uri: &Uri) -> DocumentDiagnosticReportResult {
+    let items = session.revision(uri).map(|revision| all(session, &revision)).unwrap_or_default();
+    let full_document_diagnostic_report = FullDocumentDiagnosticReport { result_id: None, items };
+    DocumentDiagnosticReport::Full(RelatedFullDocumentDiagnosticReport {
+        related_documents: None,
+        full_document_diagnostic_report,
+    })
+    .into()
+}
+
+pub(super) fn findings<'a>(view: &View<'a>) -> &'a [Finding] {
+    let snapshot = view.snapshot;
+    let neighbour = |path: &str| Some(view.neighbour(path)?.analysis);
+    snapshot.findings.get_or_init(|| match snapshot.is_template {
+        true => cfnls_lint::check_among(&snapshot.analysis, &snapshot.settings, &neighbour),
+        false => Vec::new(),
+    })
+}
+
+pub(super) fn of(view: &View, finding: &Finding) -> Diagnostic {
+    let related = finding.related.iter().map(|related| DiagnosticRelatedInformation {
+        location: Location::new(view.uri().clone(), view.text.range(related.span)),
+        message: related.message.clone(),
+    });
+    Diagnostic {
+        range: view.text.range(finding.span),
+        severity: Some(match finding.rule.level() {
+            Level::Error => DiagnosticSeverity::ERROR,
+            Level::Warning => DiagnosticSeverity::WARNING,
+            Level::Informational => DiagnosticSeverity::INFORMATION,
+        }),
+        code: Some(NumberOrString::String(finding.rule.id.to_owned())),
+        source: Some("cfnls".to_owned()),
+        message: finding
+            .help
+            .as_ref()
+            .map_or_else(|| finding.message.clone(), |help| format!("{}; {help}", finding.message)),
+        related_information: (!finding.related.is_empty()).then(|| related.collect()),
+        ..Default::default()
+    }
+}

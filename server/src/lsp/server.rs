@@ -1,0 +1,184 @@
+//! Routes each LSP method to the session or to a feature.
+//!
+//! A handler changes or picks its revision before its first `.await`, and never waits for the client.
+
+use std::sync::Arc;
+
+use serde_json::json;
+use tower_lsp_server::jsonrpc::{Error, Result};
+use tower_lsp_server::ls_types::*;
+use tower_lsp_server::{Client, LanguageServer};
+
+use super::capabilities::{self, Abilities};
+use super::documents::path_of;
+use super::features::{actions, completion, diagnostics, explanation, highlighting, navigation, rename, structure};
+use super::session::Session;
+use super::{settings, workspace};
+
+pub struct Server(Arc<Session>);
+
+impl Server {
+    pub fn new(client: Client) -> Self {
+        Self(Arc::new(Session::new(client)))
+    }
+
+    /// Asks the client for our settings. `sent` serves for clients that cannot be asked.
+    fn load_settings(&self, sent: Option<LSPAny>) {
+        let session = self.0.clone();
+        if !session.abilities().configuration {
+            return sent.into_iter().for_each(|sent| session.configure(sent));
+        }
+        tokio::spawn(async move {
+            let item = ConfigurationItem { scope_uri: None, section: Some(settings::SECTION.to_owned()) };
+            let answer = session.client.configuration(vec![item]).await.unwrap_or_default();
+            // A client that has no such section may still have given initialization options.
+            answer.into_iter().filter(|value| !value.is_null()).for_each(|value| session.configure(value));
+        });
+    }
+}
+
+impl LanguageServer for Server {
+    async fn initialize(&self, params: InitializeParams) -> Result<InitializeResult> {
+        let abilities = *self.0.abilities.get_or_init(|| Abilities::of(&params.capabilities));
+        let folders = params.workspace_folders.into_iter().flatten().map(|folder| folder.uri);
+        #[expect(deprecated, reason = "some clients send only the root")]
+        self.0.index.add_folders(folders.chain(params.root_uri).filter_map(|uri| path_of(&uri)));
+        self.0.configure(params.initialization_options.unwrap_or_default());
+        Ok(InitializeResult {
+            capabilities: capabilities::offered(abilities),
+            server_info: Some(ServerInfo { name: "cfnls".into(), version: Some(env!("CARGO_PKG_VERSION").into()) }),
+            offset_encoding: None,
+        })
+    }
+
+    async fn initialized(&self, _: InitializedParams) {
+        self.load_settings(None);
+        if self.0.abilities().watches_files {
+            let watchers =
+                json!({ "watchers": [{ "globPattern": format!("**/*.{{{}}}", workspace::EXTENSIONS.join(",")) }] });
+            let method = "workspace/didChangeWatchedFiles".to_owned();
+            let registration = Registration { id: "files".into(), method, register_options: Some(watchers) };
+            let client = self.0.client.clone();
+            tokio::spawn(async move { client.register_capability(vec![registration]).await });
+        }
+    }
+
+    async fn shutdown(&self) -> Result<()> {
+        Ok(())
+    }
+
+    async fn did_change_configuration(&self, params: DidChangeConfigurationParams) {
+        self.load_settings(params.settings.get(settings::SECTION).cloned());
+    }
+
+    async fn did_change_workspace_folders(&self, params: DidChangeWorkspaceFoldersParams) {
+        let paths = |folders: Vec<WorkspaceFolder>| folders.into_iter().filter_map(|folder| path_of(&folder.uri));
+        self.0.index.remove_folders(paths(params.event.removed));
+        self.0.index.add_folders(paths(params.event.added));
+    }
+
+    async fn did_change_watched_files(&self, params: DidChangeWatchedFilesParams) {
+        let paths: Vec<_> = params.changes.iter().filter_map(|change| path_of(&change.uri)).collect();
+        self.0.refresh(|document| paths.iter().any(|path| document.neighbours.includes(path)));
+        self.0.index.update(paths);
+    }
+
+    async fn did_open(&self, params: DidOpenTextDocumentParams) {
+        self.0.open(params.text_document);
+    }
+
+    async fn did_change(&self, params: DidChangeTextDocumentParams) {
+        self.0.change(&params.text_document.uri, params.text_document.version, &params.content_changes);
+    }
+
+    async fn did_close(&self, params: DidCloseTextDocumentParams) {
+        self.0.close(&params.text_document.uri);
+    }
+
+    async fn diagnostic(&self, params: DocumentDiagnosticParams) -> Result<DocumentDiagnosticReportResult> {
+        self.0.run(move |session| diagnostics::report(session, &params.text_document.uri)).await
+    }
+
+    async fn completion(&self, params: CompletionParams) -> Result<Option<CompletionResponse>> {
+        let TextDocumentPositionParams { text_document, position } = params.text_document_position;
+        self.0.answer(text_document.uri, move |view| completion::list(view, position, params.context)).await
+    }
+
+    async fn hover(&self, params: HoverParams) -> Result<Option<Hover>> {
+        let TextDocumentPositionParams { text_document, position } = params.text_document_position_params;
+        self.0.answer(text_document.uri, move |view| explanation::hover(view, position)).await
+    }
+
+    async fn signature_help(&self, params: SignatureHelpParams) -> Result<Option<SignatureHelp>> {
+        let TextDocumentPositionParams { text_document, position } = params.text_document_position_params;
+        self.0.answer(text_document.uri, move |view| explanation::signature(view, position)).await
+    }
+
+    async fn inlay_hint(&self, params: InlayHintParams) -> Result<Option<Vec<InlayHint>>> {
+        self.0.answer(params.text_document.uri, move |view| explanation::hints(view, params.range)).await
+    }
+
+    async fn goto_definition(&self, params: GotoDefinitionParams) -> Result<Option<GotoDefinitionResponse>> {
+        let TextDocumentPositionParams { text_document, position } = params.text_document_position_params;
+        self.0.answer(text_document.uri, move |view| navigation::definition(view, position)).await
+    }
+
+    async fn references(&self, params: ReferenceParams) -> Result<Option<Vec<Location>>> {
+        let TextDocumentPositionParams { text_document, position } = params.text_document_position;
+        self.0.answer(text_document.uri, move |view| navigation::references(view, position, params.context)).await
+    }
+
+    async fn document_highlight(&self, params: DocumentHighlightParams) -> Result<Option<Vec<DocumentHighlight>>> {
+        let TextDocumentPositionParams { text_document, position } = params.text_document_position_params;
+        self.0.answer(text_document.uri, move |view| navigation::highlights(view, position)).await
+    }
+
+    async fn document_link(&self, params: DocumentLinkParams) -> Result<Option<Vec<DocumentLink>>> {
+        self.0.answer(params.text_document.uri, navigation::links).await
+    }
+
+    async fn document_symbol(&self, params: DocumentSymbolParams) -> Result<Option<DocumentSymbolResponse>> {
+        self.0.answer(params.text_document.uri, structure::outline).await
+    }
+
+    async fn symbol(&self, params: WorkspaceSymbolParams) -> Result<Option<WorkspaceSymbolResponse>> {
+        self.0.run(move |session| Some(structure::search(session, &params.query))).await
+    }
+
+    async fn folding_range(&self, params: FoldingRangeParams) -> Result<Option<Vec<FoldingRange>>> {
+        self.0.answer(params.text_document.uri, structure::folds).await
+    }
+
+    async fn selection_range(&self, params: SelectionRangeParams) -> Result<Option<Vec<SelectionRange>>> {
+        self.0.answer(params.text_document.uri, move |view| structure::selections(view, &params.positions)).await
+    }
+
+    async fn semantic_tokens_full(&self, params: SemanticTokensParams) -> Result<Option<SemanticTokensResult>> {
+        self.0.answer(params.text_document.uri, |view| Some(highlighting::tokens(view).into())).await
+    }
+
+    async fn prepare_rename(&self, params: TextDocumentPositionParams) -> Result<Option<PrepareRenameResponse>> {
+        let prepared = self.0.answer(params.text_document.uri, move |view| rename::prepare(view, params.position));
+        prepared.await?.transpose().map_err(refusal)
+    }
+
+    async fn rename(&self, params: RenameParams) -> Result<Option<WorkspaceEdit>> {
+        let TextDocumentPositionParams { text_document, position } = params.text_document_position;
+        let renamed =
+            self.0.answer(text_document.uri, move |view| Some(rename::edit(view, position, &params.new_name)));
+        let (edit, warning) = renamed.await?.transpose().map_err(refusal)?.unzip();
+        warning.flatten().into_iter().for_each(|warning| self.0.warn(warning));
+        Ok(edit)
+    }
+
+    async fn code_action(&self, params: CodeActionParams) -> Result<Option<CodeActionResponse>> {
+        self.0
+            .answer(params.text_document.uri, move |view| Some(actions::list(view, params.range, params.context)))
+            .await
+    }
+}
+
+/// The protocol's `RequestFailed`, whose message editors show to the user.
+fn refusal(reason: String) -> Error {
+    Error { code: (-32803).into(), message: reason.into(), data: None }
+}

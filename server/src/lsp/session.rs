@@ -1,0 +1,179 @@
+//! The state of one connection, and the scheduling of work on it.
+
+use std::path::Path;
+use std::sync::{Arc, OnceLock};
+
+use dashmap::DashMap;
+use tokio::sync::{Semaphore, watch};
+use tower_lsp_server::Client;
+use tower_lsp_server::jsonrpc::{Error, Result};
+use tower_lsp_server::ls_types::{MessageType, TextDocumentContentChangeEvent, TextDocumentItem, Uri};
+
+use super::capabilities::Abilities;
+use super::documents::{Identity, Revision};
+use super::features::{View, diagnostics};
+use super::settings::Options;
+use super::text::Text;
+use super::workspace::Index;
+
+/// Two, so that a request need not wait for the linter. More would only start work that a
+/// cancellation could have saved.
+const WORKERS: usize = 2;
+
+pub struct Session {
+    pub client: Client,
+    pub abilities: OnceLock<Abilities>,
+    pub index: Index,
+    options: watch::Sender<Arc<Options>>,
+    /// The newest revision of each open document.
+    documents: DashMap<Uri, watch::Sender<Arc<Revision>>>,
+    workers: Arc<Semaphore>,
+}
+
+impl Session {
+    pub fn new(client: Client) -> Self {
+        Self {
+            client,
+            abilities: OnceLock::new(),
+            index: Index::default(),
+            options: watch::Sender::default(),
+            documents: DashMap::new(),
+            workers: Arc::new(Semaphore::new(WORKERS)),
+        }
+    }
+
+    pub fn abilities(&self) -> Abilities {
+        self.abilities.get().copied().unwrap_or_default()
+    }
+
+    pub fn revision(&self, uri: &Uri) -> Option<Arc<Revision>> {
+        self.documents.get(uri).map(|newest| newest.borrow().clone())
+    }
+
+    pub fn revision_at(&self, path: &Path) -> Option<Arc<Revision>> {
+        self.revisions().into_iter().find(|revision| revision.identity.path.as_deref() == Some(path))
+    }
+
+    pub fn revisions(&self) -> Vec<Arc<Revision>> {
+        self.documents.iter().map(|newest| newest.borrow().clone()).collect()
+    }
+
+    pub fn open(self: &Arc<Self>, item: TextDocumentItem) {
+        let identity = Arc::new(Identity::new(item.uri.clone(), &item.language_id));
+        let text = Text::new(&item.text, self.abilities().encoding);
+        let revision = Revision::new(identity.clone(), item.version, text, self.options.borrow().clone());
+        let (newest, revisions) = watch::channel(revision);
+        self.documents.insert(item.uri, newest);
+        if !self.abilities().pulls_diagnostics {
+            tokio::spawn(self.clone().publish(revisions));
+        }
+        self.file_changed(&identity);
+    }
+
+    pub fn change(self: &Arc<Self>, uri: &Uri, version: i32, changes: &[TextDocumentContentChangeEvent]) {
+        let Some(last) = self.revision(uri) else { return };
+        let mut text = last.text.clone();
+        changes.iter().for_each(|change| text.apply(change));
+        self.replace(Revision::new(last.identity.clone(), version, text, last.options.clone()));
+        self.file_changed(&last.identity);
+    }
+
+    pub fn close(self: &Arc<Self>, uri: &Uri) {
+        let Some((_, newest)) = self.documents.remove(uri) else { return };
+        let identity = newest.borrow().identity.clone();
+        self.index.update(identity.path.clone());
+        self.file_changed(&identity);
+    }
+
+    /// Takes new settings, or tells the user why not.
+    pub fn configure(self: &Arc<Self>, value: serde_json::Value) {
+        match Options::parse(value) {
+            Ok(options) if options == **self.options.borrow() => {}
+            Ok(options) => {
+                self.options.send_replace(Arc::new(options));
+                self.refresh(|_| true);
+            }
+            Err(cause) => self.warn(format!("cfnls keeps its earlier settings: {cause}")),
+        }
+    }
+
+    pub fn warn(&self, message: String) {
+        let client = self.client.clone();
+        tokio::spawn(async move { client.show_message(MessageType::WARNING, message).await });
+    }
+
+    /// Has some documents analysed anew, because something other than their text changed.
+    pub fn refresh(self: &Arc<Self>, is_affected: impl Fn(&Identity) -> bool) {
+        let affected: Vec<_> = self.revisions().into_iter().filter(|last| is_affected(&last.identity)).collect();
+        if affected.is_empty() {
+            return;
+        }
+        for last in affected {
+            let options = self.options.borrow().clone();
+            self.replace(Revision::new(last.identity.clone(), last.version, last.text.clone(), options));
+        }
+        let (client, abilities) = (self.client.clone(), self.abilities());
+        tokio::spawn(async move {
+            if abilities.pulls_diagnostics && abilities.refreshes_diagnostics {
+                _ = client.workspace_diagnostic_refresh().await;
+            }
+            if abilities.refreshes_hints {
+                _ = client.inlay_hint_refresh().await;
+            }
+        });
+    }
+
+    fn file_changed(self: &Arc<Self>, changed: &Identity) {
+        if let Some(path) = &changed.path {
+            self.refresh(|other| other.uri != changed.uri && other.neighbours.includes(path));
+        }
+    }
+
+    fn replace(&self, revision: Arc<Revision>) {
+        if let Some(newest) = self.documents.get(&revision.identity.uri) {
+            newest.send_replace(revision);
+        }
+    }
+
+    /// Runs `work` off the runtime. If the caller is cancelled while it waits, `work` never starts.
+    pub async fn run<T: Send + 'static>(
+        self: &Arc<Self>,
+        work: impl FnOnce(&Session) -> T + Send + 'static,
+    ) -> Result<T> {
+        let turn = self.workers.clone().acquire_owned().await;
+        let session = self.clone();
+        let outcome = tokio::task::spawn_blocking(move || {
+            let _turn = turn;
+            work(&session)
+        });
+        outcome.await.map_err(|_| Error::internal_error())
+    }
+
+    /// Answers a request from the document as it is now; with none if it is closed or no template.
+    pub async fn answer<T: Send + 'static>(
+        self: &Arc<Self>,
+        uri: Uri,
+        work: impl FnOnce(&View) -> Option<T> + Send + 'static,
+    ) -> Result<Option<T>> {
+        let Some(revision) = self.revision(&uri) else { return Ok(None) };
+        self.run(move |session| work(&View::of(session, &revision)?)).await
+    }
+
+    /// Pushes a document's diagnostics until it is closed. Revisions that are overtaken are skipped.
+    async fn publish(self: Arc<Self>, mut revisions: watch::Receiver<Arc<Revision>>) {
+        let uri = revisions.borrow().identity.uri.clone();
+        revisions.mark_changed();
+        while revisions.changed().await.is_ok() {
+            let revision = revisions.borrow_and_update().clone();
+            let version = revision.version;
+            // After a panic, the findings of an older text must not stay on the screen.
+            let found = self.run(move |session| diagnostics::all(session, &revision)).await.unwrap_or_default();
+            if revisions.has_changed().is_ok_and(|has_changed| !has_changed) {
+                self.client.publish_diagnostics(uri.clone(), found, Some(version)).await;
+            }
+        }
+        if !self.documents.contains_key(&uri) {
+            self.client.publish_diagnostics(uri, Vec::new(), None).await;
+        }
+    }
+}

@@ -1,0 +1,146 @@
+//! Templates other than the one a request is about: nested stacks, and an index of the workspace.
+
+use std::fs;
+use std::path::{Component, Path, PathBuf};
+use std::sync::{Arc, OnceLock, mpsc};
+use std::time::SystemTime;
+
+use cfnls_grammar::{Document, MAX_SIZE};
+use cfnls_ide::Export;
+use cfnls_model::Inputs;
+use cfnls_transform::Analysis;
+use dashmap::{DashMap, DashSet};
+use tower_lsp_server::ls_types::{SymbolInformation, Uri};
+
+use super::STACK_SIZE;
+use super::features::structure;
+use super::text::{Encoding, Text};
+
+pub const EXTENSIONS: [&str; 5] = ["yaml", "yml", "json", "template", "cfn"];
+
+/// Folders that hold copies of templates, even where no `.gitignore` says so.
+const SKIPPED: [&str; 2] = ["node_modules", "cdk.out"];
+
+/// The template in a file; none for anything else, a device or a pipe included.
+fn read(path: &Path) -> Option<Analysis> {
+    fs::metadata(path).ok().filter(|file| file.is_file() && file.len() <= MAX_SIZE as u64)?;
+    let text = fs::read_to_string(path).ok().filter(|text| text.contains("Resources"))?;
+    let document = Document::parse(text.trim_start_matches('\u{feff}'));
+    cfnls_model::is_template(&document).then(|| Analysis::new(document, Inputs::default()))
+}
+
+/// Where a path that is written in the template at `template` leads. Links are not resolved, so
+/// that the result is spelt as the editor spells it.
+pub fn beside(template: &Path, written: &str) -> PathBuf {
+    let mut path = PathBuf::new();
+    for component in template.with_file_name(written).components() {
+        match component {
+            Component::ParentDir => _ = path.pop(),
+            _ => path.push(component),
+        }
+    }
+    path
+}
+
+/// The files that one open document has asked for, kept for as long as they do not change.
+#[derive(Default)]
+pub struct Neighbours(DashMap<PathBuf, Saved>);
+
+#[derive(Clone, Default)]
+struct Saved {
+    stamp: Option<(SystemTime, u64)>,
+    analysis: Option<Arc<Analysis>>,
+}
+
+impl Neighbours {
+    pub fn includes(&self, path: &Path) -> bool {
+        self.0.contains_key(path)
+    }
+
+    pub fn remember(&self, path: &Path) {
+        self.0.entry(path.to_owned()).or_default();
+    }
+
+    pub fn saved(&self, path: &Path) -> Option<Arc<Analysis>> {
+        let stamp = fs::metadata(path).ok().and_then(|file| Some((file.modified().ok()?, file.len())));
+        let known = self.0.get(path).map(|saved| saved.clone()).filter(|saved| saved.stamp == stamp);
+        let saved = known.unwrap_or_else(|| Saved { stamp, analysis: read(path).map(Arc::new) });
+        self.0.insert(path.to_owned(), saved.clone());
+        saved.analysis
+    }
+}
+
+/// What other templates need to know of one.
+pub struct Summary {
+    pub symbols: Vec<SymbolInformation>,
+    pub exports: Vec<Export>,
+}
+
+/// A summary of each saved template in the workspace folders, made in the background.
+#[derive(Default)]
+pub struct Index {
+    folders: DashSet<PathBuf>,
+    pub summaries: Arc<DashMap<PathBuf, Summary>>,
+    /// Takes the files and folders to read, once the index is started.
+    queue: OnceLock<mpsc::Sender<PathBuf>>,
+}
+
+impl Index {
+    /// Call this when a template is open: other projects should not pay for an index.
+    pub fn start(&self, encoding: Encoding) {
+        self.queue.get_or_init(|| {
+            let (queue, paths) = mpsc::channel();
+            self.folders.iter().for_each(|folder| _ = queue.send(folder.clone()));
+            let summaries = self.summaries.clone();
+            let work = move || paths.iter().for_each(|path: PathBuf| scan(&path, encoding, &summaries));
+            _ = std::thread::Builder::new().stack_size(STACK_SIZE).spawn(work);
+            queue
+        });
+    }
+
+    pub fn add_folders(&self, folders: impl Iterator<Item = PathBuf>) {
+        self.update(folders.filter(|folder| self.folders.insert(folder.clone())).collect::<Vec<_>>());
+    }
+
+    pub fn remove_folders(&self, folders: impl Iterator<Item = PathBuf>) {
+        folders.for_each(|folder| _ = self.folders.remove(&folder));
+        self.summaries.retain(|path, _| self.covers(path));
+    }
+
+    /// Reads files or folders again.
+    pub fn update(&self, paths: impl IntoIterator<Item = PathBuf>) {
+        let Some(queue) = self.queue.get() else { return };
+        paths.into_iter().filter(|path| self.covers(path)).for_each(|path| _ = queue.send(path));
+    }
+
+    fn covers(&self, path: &Path) -> bool {
+        let is_skipped =
+            |name: &std::ffi::OsStr| name.to_str().is_some_and(|name| name.starts_with('.') || SKIPPED.contains(&name));
+        self.folders.iter().any(|folder| path.strip_prefix(&*folder).is_ok_and(|below| !below.iter().any(is_skipped)))
+    }
+}
+
+fn scan(start: &Path, encoding: Encoding, summaries: &DashMap<PathBuf, Summary>) {
+    if !start.exists() {
+        return summaries.retain(|path, _| !path.starts_with(start));
+    }
+    let mut walk = ignore::WalkBuilder::new(start);
+    let entries = walk.filter_entry(|entry| !SKIPPED.iter().any(|name| entry.file_name() == *name)).build().flatten();
+    let is_candidate = |path: &PathBuf| {
+        path.extension().is_some_and(|found| EXTENSIONS.iter().any(|known| found.eq_ignore_ascii_case(known)))
+    };
+    for path in entries.map(ignore::DirEntry::into_path).filter(is_candidate) {
+        // One file that trips a bug should not end the index.
+        match std::panic::catch_unwind(|| summarise(&path, encoding)) {
+            Ok(Some(summary)) => _ = summaries.insert(path, summary),
+            _ => _ = summaries.remove(&path),
+        }
+    }
+}
+
+fn summarise(path: &Path, encoding: Encoding) -> Option<Summary> {
+    let (analysis, uri) = (read(path)?, Uri::from_file_path(path)?);
+    let document = analysis.written().document();
+    let symbols = structure::flat_symbols(&uri, document, &Text::new(document.text(), encoding));
+    Some(Summary { symbols, exports: cfnls_ide::exports(analysis.unrolled()) })
+}
