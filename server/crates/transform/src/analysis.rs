@@ -1,5 +1,7 @@
-use cfnls_grammar::{Document, NodeId};
-use cfnls_model::{Inputs, Template};
+use cfnls_grammar::Document;
+use cfnls_model::{Inputs, LANGUAGE_EXTENSIONS, SERVERLESS, Template};
+
+use crate::{Refusal, language, sam};
 
 self_cell::self_cell!(
     /// A document with its indexes.
@@ -16,14 +18,6 @@ impl Stage {
     }
 }
 
-/// Why a transform would refuse the template.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Refusal {
-    /// The offending node of the written document.
-    pub node: NodeId,
-    pub message: String,
-}
-
 /// One template at each stage of its way to deployment. Where no transform applies, a stage is the
 /// one before it.
 pub struct Analysis {
@@ -37,7 +31,25 @@ pub struct Analysis {
 impl Analysis {
     /// `inputs` holds `AWS::Region`, `AWS::Partition`, `AWS::URLSuffix` and the parameter values that the user gave.
     pub fn new(document: Document, inputs: Inputs) -> Self {
-        Self { inputs, written: Stage::of(document), unrolled: None, deployed: None, refusals: Vec::new() }
+        let written = Stage::of(document);
+        let [is_extended, is_serverless] =
+            [LANGUAGE_EXTENSIONS, SERVERLESS].map(|name| written.borrow_dependent().has_transform(name));
+        let (mut unrolled, mut deployed, mut refusals) = (None, None, Vec::new());
+        if is_extended {
+            advance(&mut unrolled, &written, |template| language::unroll(template, &inputs, &mut refusals));
+            advance(&mut unrolled, &written, |template| language::resolve_names(template, &inputs));
+        }
+        if is_serverless {
+            advance(&mut unrolled, &written, |template| sam::globals::merge(template, &mut refusals));
+        }
+        let checked = unrolled.as_ref().unwrap_or(&written);
+        if is_extended {
+            advance(&mut deployed, checked, |template| language::evaluate(template, &inputs));
+        }
+        // A loop or a global repeats the text that it stands on.
+        refusals.sort();
+        refusals.dedup_by_key(|refusal| refusal.node);
+        Self { inputs, written, unrolled, deployed, refusals }
     }
 
     pub fn inputs(&self) -> &Inputs {
@@ -61,5 +73,12 @@ impl Analysis {
 
     pub fn refusals(&self) -> &[Refusal] {
         &self.refusals
+    }
+}
+
+/// Takes `stage`, which begins as `start`, one step further, unless the step changes nothing.
+fn advance(stage: &mut Option<Stage>, start: &Stage, step: impl FnOnce(&Template) -> Option<Document>) {
+    if let Some(document) = step(stage.as_ref().unwrap_or(start).borrow_dependent()) {
+        *stage = Some(Stage::of(document));
     }
 }

@@ -2,5 +2,11 @@
 //! stage in an [`Analysis`].
 
 mod analysis;
+mod language;
+mod refusal;
+mod sam;
+mod tree;
 
-pub use analysis::{Analysis, Refusal};
+pub use analysis::Analysis;
+pub use language::MAX_UNROLLED_NODES;
+pub use refusal::Refusal;

@@ -1,0 +1,3 @@
+//! The SAM transform.
+
+pub(crate) mod globals;

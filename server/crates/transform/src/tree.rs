@@ -1,0 +1,150 @@
+//! The output of a transform while it is being put together.
+
+use std::borrow::Cow;
+
+use cfnls_grammar::{Builder, Document, Function, Kind, Node};
+
+/// A value made of new parts and of parts of the input, which are copied only at the end.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Tree<'d> {
+    /// The node that this comes from. Without one, it comes from where its parent does.
+    source: Option<Node<'d>>,
+    /// Whether this list or map is `source` itself, with other children.
+    is_edited: bool,
+    shape: Shape<'d>,
+}
+
+#[derive(Clone, Debug, Default)]
+enum Shape<'d> {
+    /// Left out of the list or map that holds it.
+    #[default]
+    Absent,
+    Copy(Node<'d>),
+    Scalar(Kind, Cow<'d, str>),
+    List(Vec<Tree<'d>>),
+    Map(Vec<(Tree<'d>, Tree<'d>)>),
+}
+
+impl<'d> Tree<'d> {
+    pub const ABSENT: Self = Self::new(Shape::Absent);
+
+    const fn new(shape: Shape<'d>) -> Self {
+        Self { source: None, is_edited: false, shape }
+    }
+
+    pub fn scalar(kind: Kind, text: impl Into<Cow<'d, str>>) -> Self {
+        Self::new(Shape::Scalar(kind, text.into()))
+    }
+
+    pub fn list(items: impl IntoIterator<Item = impl Into<Self>>) -> Self {
+        Self::new(Shape::List(items.into_iter().map(Into::into).filter(Self::is_present).collect()))
+    }
+
+    pub fn map(entries: impl IntoIterator<Item = (impl Into<Self>, impl Into<Self>)>) -> Self {
+        let entries = entries.into_iter().map(|(key, value)| (key.into(), value.into()));
+        Self::new(Shape::Map(entries.filter(|(_, value)| value.is_present()).collect()))
+    }
+
+    pub fn call(function: Function, argument: impl Into<Self>) -> Self {
+        Self::map([(function.key(), argument)])
+    }
+
+    /// Names the node that this is made from.
+    pub fn at(self, source: Node<'d>) -> Self {
+        Self { source: self.source.or(Some(source)), ..self }
+    }
+
+    /// Makes this list or map stand for `node`, as the user's own.
+    pub fn in_place_of(self, node: Node<'d>) -> Self {
+        Self { source: Some(node), is_edited: true, ..self }
+    }
+
+    /// `node` with the children that `change` gives a new value; `None` if it gives none.
+    pub fn edit(node: Node<'d>, mut change: impl FnMut(Node<'d>) -> Option<Self>) -> Option<Self> {
+        let mut values = node.items().chain(node.entries().map(|entry| entry.value));
+        let unchanged = values.clone();
+        let (index, first) = values.by_ref().enumerate().find_map(|(index, value)| Some((index, change(value)?)))?;
+        let rest = values.map(|value| change(value).unwrap_or_else(|| value.into()));
+        let values = unchanged.take(index).map(Self::from).chain([first]).chain(rest);
+        let keys = node.entries().map(|entry| entry.key);
+        Some(if node.is_list() { Self::list(values) } else { Self::map(keys.zip(values)) }.in_place_of(node))
+    }
+
+    pub fn is_present(&self) -> bool {
+        !matches!(self.shape, Shape::Absent)
+    }
+
+    pub fn text(&self) -> Option<&str> {
+        match &self.shape {
+            Shape::Copy(node) => node.text(),
+            Shape::Scalar(kind, text) => Some(&**text).filter(|_| *kind != Kind::Null),
+            _ => None,
+        }
+    }
+
+    /// The document of which this is the root.
+    pub fn finish(&self, input: &'d Document) -> Document {
+        let mut builder = Builder::new(input);
+        self.write(&mut builder, input.root());
+        builder.finish()
+    }
+
+    fn write(&self, builder: &mut Builder<'d>, around: Node<'d>) {
+        let source = self.source.unwrap_or(around);
+        let mut open = |kind| if self.is_edited { builder.open_copy(source) } else { builder.open(kind, source) };
+        match &self.shape {
+            Shape::Absent => builder.scalar(Kind::Null, "", source),
+            Shape::Copy(node) => builder.copy(*node),
+            Shape::Scalar(kind, text) => builder.scalar(*kind, text, source),
+            Shape::List(items) => {
+                open(Kind::List);
+                items.iter().filter(|item| item.is_present()).for_each(|item| item.write(builder, source));
+                builder.close();
+            }
+            Shape::Map(entries) => {
+                open(Kind::Map);
+                for (key, value) in entries.iter().filter(|(_, value)| value.is_present()) {
+                    key.write(builder, source);
+                    value.write(builder, source);
+                }
+                builder.close();
+            }
+        }
+    }
+}
+
+impl<'d> From<Node<'d>> for Tree<'d> {
+    fn from(node: Node<'d>) -> Self {
+        Self::new(Shape::Copy(node))
+    }
+}
+
+impl<'d> From<&'d str> for Tree<'d> {
+    fn from(text: &'d str) -> Self {
+        Self::scalar(Kind::String, text)
+    }
+}
+
+impl<'d> From<Cow<'d, str>> for Tree<'d> {
+    fn from(text: Cow<'d, str>) -> Self {
+        Self::scalar(Kind::String, text)
+    }
+}
+
+impl From<String> for Tree<'_> {
+    fn from(text: String) -> Self {
+        Self::scalar(Kind::String, text)
+    }
+}
+
+impl From<usize> for Tree<'_> {
+    fn from(number: usize) -> Self {
+        Self::scalar(Kind::Integer, number.to_string())
+    }
+}
+
+impl<'d, T: Into<Tree<'d>>> From<Option<T>> for Tree<'d> {
+    fn from(value: Option<T>) -> Self {
+        value.map_or(Self::ABSENT, Into::into)
+    }
+}
