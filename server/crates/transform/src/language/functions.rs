@@ -9,10 +9,13 @@ use crate::tree::Tree;
 /// The template with the computed names in `Ref` and `GetAtt` spelt out, if it has any.
 pub(crate) fn resolve_names(template: &Template, inputs: &Inputs) -> Option<Document> {
     fn resolve<'d>(evaluator: &Evaluator<'d>, node: Node<'d>) -> Option<Tree<'d>> {
-        match is_computed_name(node) {
-            true => Some(Tree::from(evaluator.text(node)?).at(node)),
-            false => Tree::edit(node, |child| resolve(evaluator, child)),
+        if !is_computed_name(node) {
+            return Tree::edit(node, |child| resolve(evaluator, child));
         }
+        // A name that is written out in a mapping or a default is mended there.
+        let found = evaluator.candidate(node)?;
+        let name = found.value.as_text()?;
+        Some(if found.source.text() == Some(name) { found.source.into() } else { Tree::from(name.to_owned()).at(node) })
     }
     template.calls().iter().find(|&&call| is_computed_name(call))?;
     Some(resolve(&Evaluator::new(template, inputs), template.root())?.finish(template.document()))
