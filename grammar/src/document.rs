@@ -9,6 +9,13 @@ pub enum Format {
     Json,
 }
 
+impl Format {
+    /// The other one.
+    pub fn flipped(self) -> Self {
+        if self == Self::Yaml { Self::Json } else { Self::Yaml }
+    }
+}
+
 /// What a node is, as CloudFormation reads it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Kind {

@@ -18,12 +18,9 @@ use std::process::ExitCode;
 
 use tower_lsp_server::LspService;
 
-/// Enough for the deepest document that the parser accepts, in a debug build too.
-const STACK_SIZE: usize = 32 << 20;
-
 /// Serves one client on standard input and output, until it says `exit` or goes away.
 pub fn serve() -> anyhow::Result<ExitCode> {
-    let runtime = tokio::runtime::Builder::new_current_thread().thread_stack_size(STACK_SIZE).build()?;
+    let runtime = tokio::runtime::Builder::new_current_thread().thread_stack_size(crate::STACK_SIZE).build()?;
     let (service, socket) = LspService::new(server::Server::new);
     let was_shut_down = runtime.block_on(transport::serve(service, socket, io::stdin(), io::stdout()));
     runtime.shutdown_background();

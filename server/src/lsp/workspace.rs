@@ -12,7 +12,6 @@ use cfnls_transform::Analysis;
 use dashmap::{DashMap, DashSet};
 use tower_lsp_server::ls_types::{SymbolInformation, Uri};
 
-use super::STACK_SIZE;
 use super::features::structure;
 use super::text::{Encoding, Text};
 
@@ -93,7 +92,7 @@ impl Index {
             self.folders.iter().for_each(|folder| _ = queue.send(folder.clone()));
             let summaries = self.summaries.clone();
             let work = move || paths.iter().for_each(|path: PathBuf| scan(&path, encoding, &summaries));
-            _ = std::thread::Builder::new().stack_size(STACK_SIZE).spawn(work);
+            _ = std::thread::Builder::new().stack_size(crate::STACK_SIZE).spawn(work);
             queue
         });
     }

@@ -22,7 +22,7 @@ pub fn text_edits(document: &Document, edits: &[Edit]) -> Option<Vec<TextEdit>> 
 
 /// [`text_edits`], with new text in `layout` rather than in the document's own.
 pub fn text_edits_in(layout: Layout, document: &Document, edits: &[Edit]) -> Option<Vec<TextEdit>> {
-    let writer = Writer { document, layout, allows_blocks: true, copied: Vec::new() };
+    let writer = Writer::new(document, layout);
     let mut editor = Editor { document, text: document.text(), writer, edits: Vec::new() };
     let mut changes: BTreeMap<NodeId, Changes> = BTreeMap::new();
     for edit in edits {

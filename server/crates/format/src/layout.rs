@@ -34,10 +34,9 @@ impl Layout {
             }
             _ => nodes.clone().filter(|node| node.is_map()).find_map(step).map(|step| " ".repeat(step)),
         };
-        let first_break = &text[line_end(text, 0)..after_break(text, line_end(text, 0))];
         Self {
             format: document.format(),
-            line_break: if first_break.is_empty() { "\n" } else { first_break }.to_owned(),
+            line_break: line_break(text).to_owned(),
             indent: indent.filter(|indent| !indent.is_empty()).unwrap_or_else(|| "  ".to_owned()),
             flush_lists: lists(true) > lists(false),
             // Those who prefer tags still need the long form around another function.
@@ -48,6 +47,12 @@ impl Layout {
                 .unwrap_or(Style::SingleQuoted),
         }
     }
+}
+
+/// What ends the first line of `text`.
+pub fn line_break(text: &str) -> &str {
+    let end = line_end(text, 0);
+    if end == text.len() { "\n" } else { &text[end..after_break(text, end)] }
 }
 
 /// How far a block list or map stands right of its key.

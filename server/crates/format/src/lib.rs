@@ -2,9 +2,13 @@
 //!
 //! It knows syntax, and nothing of schemas or rules.
 
+mod convert;
 mod edit;
 mod editor;
+mod formatter;
+mod join;
 mod layout;
+mod meaning;
 mod members;
 mod quote;
 mod replace;
@@ -12,8 +16,11 @@ mod source;
 mod value;
 mod writer;
 
+pub use convert::{Conversion, convert, write};
 pub use edit::{Edit, TextEdit, apply};
 pub use editor::{text_edits, text_edits_in};
-pub use layout::Layout;
+pub use formatter::{FunctionForm, Options, format, format_range};
+pub use layout::{Layout, line_break};
+pub use meaning::Refusal;
 pub use quote::can_be_plain;
 pub use value::Value;

@@ -56,7 +56,19 @@ pub(crate) struct Writer<'d> {
     pub copied: Vec<Range<usize>>,
 }
 
-impl Writer<'_> {
+impl<'d> Writer<'d> {
+    pub fn new(document: &'d Document, layout: Layout) -> Self {
+        Self { document, layout, allows_blocks: true, copied: Vec::new() }
+    }
+
+    /// `value` as a whole document.
+    pub fn top_level(&mut self, value: &Value) -> String {
+        if self.layout.format == Format::Json || members(value).is_empty() {
+            return self.flow(value, Some("")) + "\n";
+        }
+        members(value).into_iter().map(|(key, value)| self.block_member(key, value, 0) + "\n").collect()
+    }
+
     /// An entry, or without `key` an item, that starts at `column`.
     pub fn block_member(&mut self, key: Option<&str>, value: &Value, column: usize) -> String {
         let slot = Slot { column, is_item: key.is_none() };
@@ -67,7 +79,7 @@ impl Writer<'_> {
     pub fn block(&mut self, value: &Value, slot: Slot) -> Block {
         match value {
             Value::Null => Block::default(),
-            Value::Text(text) if text.contains('\n') => self.literal(text, slot),
+            Value::Text(text) if text.trim_end().contains('\n') => self.literal(text, slot),
             Value::Text(text) => Block::inline(self.string(text, Style::Plain, false)),
             Value::List(_) | Value::Map(_) if !members(value).is_empty() => {
                 let column = self.inner_column(slot, matches!(value, Value::List(_)));
@@ -140,6 +152,7 @@ impl Writer<'_> {
             Value::Null => "null".to_owned(),
             Value::Bool(value) => value.to_string(),
             Value::Integer(value) => value.to_string(),
+            Value::Number(digits) => digits.clone(),
             Value::Text(text) => self.string(text, Style::Plain, true),
             Value::List(_) | Value::Map(_) => {
                 let (open, close) = if matches!(value, Value::List(_)) { ('[', ']') } else { ('{', '}') };
@@ -229,7 +242,7 @@ impl Writer<'_> {
     /// Whether `value` can follow a tag: a node takes only one, and a scalar under one is a string.
     pub fn can_follow_tag(&self, value: &Value) -> bool {
         match value {
-            Value::Call(..) | Value::Bool(_) | Value::Integer(_) => false,
+            Value::Call(..) | Value::Bool(_) | Value::Integer(_) | Value::Number(_) => false,
             Value::Written(id) => {
                 let node = self.document.node(*id);
                 node.style() != Style::Tag && matches!(node.kind(), Kind::String | Kind::List | Kind::Map)
@@ -241,7 +254,7 @@ impl Writer<'_> {
     fn is_short(&self, function: Function, argument: &Value) -> bool {
         self.layout.format == Format::Yaml
             && self.layout.short_functions
-            && !matches!(function, Function::Length | Function::ToJsonString | Function::Transform)
+            && has_short_form(function)
             && self.can_follow_tag(argument)
     }
 
@@ -255,10 +268,17 @@ impl Writer<'_> {
                 let node = self.document.node(*id);
                 node.call().map_or(node, |call| call.1).is_scalar() && !node.source().contains(['\n', '\r'])
             }
-            Value::Bool(_) | Value::Integer(_) => true,
+            Value::Bool(_) | Value::Integer(_) | Value::Number(_) => true,
         };
         matches!(value, Value::List(items) if items.iter().all(is_simple))
     }
+}
+
+/// Whether AWS documents a tag for `function` that works wherever the long form does.
+pub(crate) fn has_short_form(function: Function) -> bool {
+    use Function::*;
+    let for_rules = [Contains, EachMemberEquals, EachMemberIn, RefAll, ValueOf, ValueOfAll];
+    !for_rules.contains(&function) && !matches!(function, GetStackOutput | Length | ToJsonString | Transform)
 }
 
 /// A map's entries, or a list's items without keys.

@@ -1,0 +1,85 @@
+//! `cfnls fmt`.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{Context, Result};
+use cfnls_format::{FunctionForm, Options};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+
+use super::inputs::{self, Input, Inputs};
+use crate::files::{self, STDIN};
+use crate::terminal::{printable, say};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Templates, folders or globs; `-` formats standard input to standard output
+    #[arg(value_name = "PATH", required = true)]
+    paths: Vec<PathBuf>,
+    /// Write nothing; list the files that would change, and exit with 1 if there are any
+    #[arg(long)]
+    check: bool,
+    /// Write nothing; show the changes, and exit with 1 if there are any
+    #[arg(long)]
+    diff: bool,
+    /// Write every function in this form where that is legal [default: as it is]
+    #[arg(long, value_name = "FORM", value_parser = PossibleValuesParser::new(["short", "long"]).map(function_form))]
+    functions: Option<FunctionForm>,
+    #[command(flatten)]
+    layout: Layout,
+}
+
+/// The flags that `convert` has too.
+#[derive(clap::Args)]
+pub struct Layout {
+    /// The spaces of one level of indentation
+    #[arg(long, value_name = "N", default_value_t = 2, value_parser = clap::value_parser!(u8).range(2..=8))]
+    indent: u8,
+    /// Put sections and the attributes of resources in their customary order
+    #[arg(long)]
+    sort: bool,
+}
+
+impl Layout {
+    pub fn options(&self, functions: Option<FunctionForm>) -> Options {
+        Options { indent: self.indent.into(), functions, sorts: self.sort }
+    }
+}
+
+fn function_form(name: String) -> FunctionForm {
+    if name == "short" { FunctionForm::Short } else { FunctionForm::Long }
+}
+
+pub fn run(arguments: &Arguments) -> Result<ExitCode> {
+    let Inputs { files, failures } = Inputs::find(&arguments.paths, &[]);
+    failures.iter().for_each(|(path, cause)| say("error", format!("{}: {cause}", path.display())));
+    let (mut has_failed, mut is_due) = (!failures.is_empty(), false);
+    for outcome in inputs::each(&files, |input| format(input, arguments))? {
+        match outcome {
+            Ok(output) => {
+                is_due |= (arguments.check || arguments.diff) && !output.is_empty();
+                files::print(output)?;
+            }
+            Err(error) => {
+                has_failed = true;
+                say("error", format!("{error:#}"));
+            }
+        }
+    }
+    Ok(ExitCode::from(if has_failed { 2 } else { is_due.into() }))
+}
+
+/// Formats one file, and gives what goes to standard output for it.
+fn format(input: &Input, arguments: &Arguments) -> Result<Vec<u8>> {
+    let Some(read) = input.read() else { return Ok(Vec::new()) };
+    let (path, (source, document)) = (&input.path, read.with_context(|| input.path.display().to_string())?);
+    let formatted = cfnls_format::format(&document, arguments.layout.options(arguments.functions))
+        .map_err(|refusal| super::refused(path, &source.text, &refusal))?;
+    Ok(match arguments {
+        Arguments { check: false, diff: false, .. } if path == STDIN => source.encode(&formatted),
+        _ if formatted == source.text => Vec::new(),
+        Arguments { diff: true, .. } => super::diff(path, &source.text, &formatted).into(),
+        Arguments { check: true, .. } => format!("{}\n", printable(&path.to_string_lossy())).into(),
+        _ => files::write(path, &source.encode(&formatted)).map(|()| Vec::new())?,
+    })
+}

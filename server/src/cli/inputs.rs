@@ -1,0 +1,109 @@
+//! From the paths on a command line to the files to work on.
+
+use std::io::{self, IsTerminal};
+use std::path::{Path, PathBuf};
+
+use cfnls_grammar::Document;
+use glob::{MatchOptions, Pattern};
+use indicatif::{ProgressBar, ProgressStyle};
+use rayon::prelude::*;
+
+use crate::files::{self, STDIN, Source, Unreadable};
+
+/// With fewer files, a run is over before a progress bar could be read.
+const LONG_RUN: usize = 200;
+
+#[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Input {
+    pub path: PathBuf,
+    /// A file that was only found in a folder is skipped if it is no template.
+    pub is_found: bool,
+}
+
+#[derive(Default)]
+pub struct Inputs {
+    /// Sorted by path.
+    pub files: Vec<Input>,
+    /// The paths that led nowhere, each with the cause.
+    pub failures: Vec<(PathBuf, String)>,
+}
+
+impl Input {
+    /// `None` for a file to skip.
+    pub fn read(&self) -> Option<Result<(Source, Document), Unreadable>> {
+        match Source::read(&self.path) {
+            Ok(source) if self.is_found => source.template().map(|document| Ok((source, document))),
+            Ok(source) => {
+                let document = Document::parse(&source.text);
+                Some(Ok((source, document)))
+            }
+            Err(error) => (error.may_be_template || !self.is_found).then_some(Err(error)),
+        }
+    }
+}
+
+impl Inputs {
+    /// Expands globs and folders, and leaves out what is at or below a path or glob in `ignored`.
+    pub fn find(patterns: &[impl AsRef<Path>], ignored: &[String]) -> Self {
+        let mut inputs = Self::default();
+        for pattern in patterns.iter().map(AsRef::as_ref) {
+            let paths = if pattern == STDIN { vec![pattern.to_owned()] } else { files::matching(pattern) };
+            if paths.is_empty() {
+                inputs.failures.push((pattern.to_owned(), "there is no such file or folder".to_owned()));
+            }
+            paths.into_iter().for_each(|path| inputs.add(path));
+        }
+        let ignored: Vec<_> = ignored.iter().flat_map(|pattern| patterns_for(pattern)).collect();
+        let options = MatchOptions { require_literal_separator: true, ..MatchOptions::new() };
+        let is_ignored = |path: &Path| ignored.iter().any(|pattern| pattern.matches_path_with(path, options));
+        inputs.files.retain(|input| ignored.is_empty() || !from_here(&input.path).ancestors().any(is_ignored));
+        inputs.files.sort();
+        inputs.files.dedup_by(|later, earlier| later.path == earlier.path);
+        inputs.failures.sort();
+        inputs
+    }
+
+    fn add(&mut self, path: PathBuf) {
+        if !path.is_dir() {
+            return self.files.push(Input { path, is_found: false });
+        }
+        for found in files::walk(&path) {
+            match found {
+                Ok(file) => {
+                    self.files.push(Input { path: file.strip_prefix(".").unwrap_or(&file).into(), is_found: true })
+                }
+                Err(error) => self.failures.push((path.clone(), format!("cannot read all of this folder: {error}"))),
+            }
+        }
+    }
+}
+
+/// `pattern` as a glob and as a plain path, which may have a `[` of its own.
+fn patterns_for(pattern: &str) -> impl Iterator<Item = Pattern> + use<> {
+    let pattern = from_here(Path::new(pattern)).to_string_lossy().into_owned();
+    [Pattern::new(&pattern), Pattern::new(&Pattern::escape(&pattern))].into_iter().flatten()
+}
+
+/// `path` without `./`, and relative if it is below the working directory.
+fn from_here(path: &Path) -> PathBuf {
+    let here = std::env::current_dir().unwrap_or_default();
+    let whole: PathBuf = here.join(path).components().collect();
+    whole.strip_prefix(here).unwrap_or(&whole).to_owned()
+}
+
+/// Does `work` on all cores, and gives the results in the order of `items`.
+pub fn each<I: Sync, T: Send>(items: &[I], work: impl Fn(&I) -> T + Sync) -> anyhow::Result<Vec<T>> {
+    let progress = (items.len() >= LONG_RUN && io::stderr().is_terminal()).then(|| {
+        let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} files").expect("the template is valid");
+        ProgressBar::new(items.len() as u64).with_style(style)
+    });
+    let step = |item| {
+        progress.iter().for_each(|bar| bar.inc(1));
+        work(item)
+    };
+    // No number of threads means one for each core.
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(usize::from(items.len() < 2)).stack_size(crate::STACK_SIZE);
+    let results = pool.build()?.install(|| items.par_iter().with_max_len(1).map(step).collect());
+    progress.iter().for_each(ProgressBar::finish_and_clear);
+    Ok(results)
+}
