@@ -152,6 +152,10 @@ pub(crate) fn documentation_url(function: Function) -> String {
         _ if function == Function::ToJsonString => "ToJsonString".to_owned(),
         _ => function.name().to_lowercase(),
     };
+    reference_page(&page)
+}
+
+pub(crate) fn reference_page(page: &str) -> String {
     format!("{REFERENCE}/intrinsic-function-reference-{page}.html")
 }
 

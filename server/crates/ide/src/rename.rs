@@ -32,6 +32,9 @@ pub fn rename(context: Context, offset: usize, new_name: &str) -> Result<Renamin
     if let Some(holder) = holder_of(context, symbol, new_name) {
         return Err(format!("`{new_name}` is already the name of {holder}"));
     }
+    if let Some(derived) = derived_collision(context, symbol, new_name) {
+        return Err(format!("SAM would make a second `{derived}`"));
+    }
     let warning = (symbol.role == Role::Resource).then(|| {
         format!(
             "If `{name}` is deployed, CloudFormation will delete it and create `{new_name}` anew, without its data."
@@ -62,7 +65,22 @@ fn uses<'a>(context: Context<'a>, symbol: Symbol<'a>) -> Result<Vec<Span>, Strin
     if let Some(operand) = computed_use(context, symbol) {
         return Err(format!("line {} may compute the name `{name}`, and would not follow", line(operand.span())));
     }
+    if let Some(span) = looped_use(context, symbol) {
+        return Err(format!("a loop makes the name `{name}` on line {}, and would not follow", line(span)));
+    }
     Ok(spans)
+}
+
+/// A use that exists only once the loops are unrolled.
+fn looped_use<'a>(context: Context<'a>, symbol: Symbol<'a>) -> Option<Span> {
+    let unrolled = context.analysis.unrolled();
+    let mut uses = unrolled.references().iter().filter(|used| used.name.text == symbol.name());
+    let found = uses.find(|used| {
+        let written = context.origin(used.node);
+        let is_meant = unrolled.target(used).is_some_and(|target| target.entry.key.origin() == symbol.declaration.id());
+        is_meant && !context.template().references_in(written).iter().any(|other| other.name.text == symbol.name())
+    });
+    Some(context.origin(found?.node).span())
 }
 
 /// The name as a whole word in text that the parser could not read.
@@ -120,6 +138,14 @@ fn check_spelling(role: Role, name: &str) -> Result<(), String> {
     } else {
         Ok(())
     }
+}
+
+/// A name that SAM would derive from `new_name`, and that is taken.
+fn derived_collision<'a>(context: Context<'a>, symbol: Symbol<'a>, new_name: &str) -> Option<String> {
+    let is_own = |name| symbol::source_of(context, name).is_some_and(|source| source.key() == symbol.declaration);
+    let own = context.generated_resources().map(|made| made.name()).filter(|name| is_own(name));
+    let mut derived = own.filter_map(|name| Some(format!("{new_name}{}", name.strip_prefix(symbol.name())?)));
+    derived.find(|name| context.resource(name).is_some() || context.template().parameter(name).is_some())
 }
 
 /// What already goes by `new_name` where the symbol is declared or used.

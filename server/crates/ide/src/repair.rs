@@ -4,7 +4,7 @@
 //! bracket that may be missing is tried in turn, until the entry parses.
 
 use cfnls_grammar::lines::{line_end, line_start};
-use cfnls_grammar::{Document, Format, Node};
+use cfnls_grammar::{Document, Format, Kind, Node, Style};
 
 /// Parses a text that is nearly the template's. The caller may have a faster way than `Document::parse`.
 pub type Parse<'p> = &'p dyn Fn(&str) -> Document;
@@ -68,7 +68,9 @@ impl Repair {
 
     /// The scalar that the cursor is in.
     pub fn node(&self) -> Node<'_> {
-        self.document.node_at(self.mark + MARK.len())
+        let node = self.document.node_at(self.mark + MARK.len());
+        // In braces a key needs no colon, and its empty value then stands at its end.
+        node.entry().filter(|_| node.kind() == Kind::Null).map_or(node, |entry| entry.key)
     }
 
     /// That scalar's content before and after the cursor.
@@ -84,9 +86,14 @@ impl Repair {
     /// The root and the section may be incomplete: that is an error in another entry.
     fn is_sound(&self) -> bool {
         let line: Vec<_> = self.node().ancestors().collect();
-        let is_salvaged = self.node().is_key()
-            && self.node().entry().is_some_and(|entry| entry.value.kind() == cfnls_grammar::Kind::Broken);
-        self.try_halves().is_some() && !is_salvaged && !line.iter().rev().skip(2).any(|node| node.is_incomplete())
+        let is_salvaged =
+            self.node().is_key() && self.node().entry().is_some_and(|entry| entry.value.kind() == Kind::Broken);
+        // A bracket that an earlier line leaves open would make one word of both lines.
+        let is_continued = self.node().style() == Style::Plain
+            && !self.patch.brackets.is_empty()
+            && (self.node().span().start as usize) < line_start(self.document.text(), self.mark);
+        let is_whole = !line.iter().rev().skip(2).any(|node| node.is_incomplete());
+        self.try_halves().is_some() && is_whole && !is_salvaged && !is_continued
     }
 }
 

@@ -1,5 +1,7 @@
 //! What is due at a place in a template: its path, its schema and the function that takes it.
 
+use std::collections::VecDeque;
+
 use cfnls_grammar::{Entry, Function, Node};
 use cfnls_model::{LOOP_PREFIX, Resource, Section, value_function};
 use cfnls_schema::{ResourceType, Schema, Types, own};
@@ -122,8 +124,8 @@ impl<'d> Slot<'d> {
             let written = written_type.and_then(Node::text).filter(|_| !allowed.is_empty());
             written.is_none_or(|written| allowed.iter().any(|value| value.as_str() == Some(written)))
         };
-        let (mut pending, mut found) = (self.schemas.clone(), Vec::new());
-        while let Some(schema) = pending.pop() {
+        let (mut pending, mut found) = (VecDeque::from(self.schemas.clone()), Vec::new());
+        while let Some(schema) = pending.pop_front() {
             if !found.contains(&schema) {
                 found.push(schema);
                 let then = schema.then_schema().filter(|_| schema.if_schema().is_none_or(|test| fits(&test)));
@@ -159,12 +161,16 @@ impl<'d> Slot<'d> {
         self.schemas.iter().map(|schema| schema.all_types()).collect()
     }
 
+    /// Whether this lies in a SAM resource or in `Globals`.
+    pub fn is_serverless(&self) -> bool {
+        self.resource_type.is_some_and(|found| found.name().starts_with("AWS::Serverless::"))
+    }
+
     pub fn is_in_condition(&self) -> bool {
-        match self.path[..] {
-            ["Conditions", _, ..] | ["Rules", _, "RuleCondition", ..] => true,
-            ["Rules", _, "Assertions", _, "Assert", ..] => true,
-            _ => false,
-        }
+        matches!(
+            self.path[..],
+            ["Conditions", _, ..] | ["Rules", _, "RuleCondition", ..] | ["Rules", _, "Assertions", _, "Assert", ..]
+        )
     }
 
     /// Whether a function may give the value.
@@ -173,6 +179,7 @@ impl<'d> Slot<'d> {
             _ if self.operand.is_some() || self.is_in_condition() => true,
             // SAM reads these itself, before any function is resolved.
             ["Resources", _, "Properties", "Events", ref rest @ ..] if matches!(rest, [] | [_] | [_, _]) => false,
+            ["Resources", _, "Properties", "Events", _, "Properties", "Path" | "Method"] => false,
             ["Resources", _, "Properties" | "Metadata" | "CreationPolicy" | "UpdatePolicy", _, ..] => true,
             ["Outputs", _, "Value", ..] | ["Outputs", _, "Export", _, ..] | ["Globals", _, _, ..] => true,
             _ => false,

@@ -11,6 +11,20 @@ pub const PSEUDO_PARAMETERS: [&str; 8] = [
     "AWS::URLSuffix",
 ];
 
+/// The parameter types whose values the console offers to pick from the account.
+const ID_TYPES: [&str; 10] = [
+    "AWS::EC2::VPC::Id",
+    "AWS::EC2::Subnet::Id",
+    "AWS::EC2::SecurityGroup::Id",
+    "AWS::EC2::Image::Id",
+    "AWS::EC2::KeyPair::KeyName",
+    "AWS::Route53::HostedZone::Id",
+    "AWS::EC2::AvailabilityZone::Name",
+    "AWS::EC2::Instance::Id",
+    "AWS::EC2::SecurityGroup::GroupName",
+    "AWS::EC2::Volume::Id",
+];
+
 /// An entry of `Resources`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Resource<'d>(pub Entry<'d>);
@@ -64,6 +78,17 @@ impl<'d> Resource<'d> {
 pub struct Parameter<'d>(pub Entry<'d>);
 
 impl<'d> Parameter<'d> {
+    /// The types that CloudFormation documents, the most used first.
+    pub fn types() -> impl Iterator<Item = String> {
+        let ids = || ID_TYPES.into_iter().map(str::to_owned);
+        let lists = || ids().filter(|name| !name.ends_with("KeyName")).map(|name| format!("List<{name}>"));
+        let stored =
+            ["String", "List<String>", "CommaDelimitedList"].map(str::to_owned).into_iter().chain(ids()).chain(lists());
+        let basic = ["String", "Number", "CommaDelimitedList", "List<Number>"].map(str::to_owned).into_iter();
+        let stored = stored.map(|name| format!("AWS::SSM::Parameter::Value<{name}>"));
+        basic.chain(ids()).chain(lists()).chain(["AWS::SSM::Parameter::Name".to_owned()]).chain(stored)
+    }
+
     pub fn name(self) -> &'d str {
         self.0.name()
     }

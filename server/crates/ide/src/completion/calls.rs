@@ -28,7 +28,7 @@ pub(super) fn tags<'a>(cursor: &'a Cursor<'a>, offers: &mut Offers<'a>) {
     let has_argument = !offers.tail().is_empty();
     each(cursor, offers, |function| match has_argument {
         true => (format!("!{}", function.name()), Insertion::Literal(format!("!{}", function.name()))),
-        false => (format!("!{}", function.name()), Insertion::Call(function, argument(function))),
+        false => (format!("!{}", function.name()), Insertion::Value(Shape::call(function, argument(function)))),
     });
 }
 
@@ -37,11 +37,17 @@ pub(super) fn offer<'a>(cursor: &'a Cursor<'a>, offers: &mut Offers<'a>) {
         return;
     }
     let is_yaml = cursor.template.document().format() == Format::Yaml;
-    let is_bare = if is_yaml { cursor.node.style() == Style::Plain } else { cursor.patch.opening_quote };
+    // A node takes one tag.
+    let is_tagged = cursor.filler().parent().is_some_and(|call| call.style() == Style::Tag);
+    let is_bare = cursor.is_bare() && !is_tagged;
     let is_map_due = cursor.slot.operand.is_none() && cursor.slot.types() == Types::OBJECT;
     if cursor.node.is_key()
         && cursor.filler().len() == 1
-        && !(is_yaml && cursor.before.is_empty() && cursor.may_be_value())
+        && !(is_yaml
+            && is_bare
+            && cursor.before.is_empty()
+            && cursor.may_be_value()
+            && cursor.filler().style() != Style::Flow)
     {
         each(cursor, offers, |function| {
             (function.key().to_owned(), Insertion::Entry(Shape::text(function.key()), argument(function)))
@@ -49,7 +55,7 @@ pub(super) fn offer<'a>(cursor: &'a Cursor<'a>, offers: &mut Offers<'a>) {
     } else if cursor.may_be_value() && cursor.before.is_empty() && is_bare && !cursor.is_automatic && !is_map_due {
         let label =
             |function: Function| if is_yaml { format!("!{}", function.name()) } else { function.key().to_owned() };
-        each(cursor, offers, |function| (label(function), Insertion::Call(function, argument(function))));
+        each(cursor, offers, |function| (label(function), Insertion::Value(Shape::call(function, argument(function)))));
     }
 }
 

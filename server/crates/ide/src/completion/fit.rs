@@ -1,13 +1,13 @@
 //! Scores how well a name fits the property that it is wanted for.
 
 use cfnls_grammar::{Function, Node};
-use cfnls_model::{Parameter, Resource};
+use cfnls_model::{Parameter, Resource, Template};
 use cfnls_schema::{Attribute, Schema, Types};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Cursor;
 
-/// The least score of a name whose kind of value is the very one that is due.
+/// What a name gains if its kind of value is the very one that is due.
 pub(super) const CERTAIN: i32 = 100;
 
 pub(super) struct Wish<'a> {
@@ -15,6 +15,7 @@ pub(super) struct Wish<'a> {
     /// What the schema calls the value, such as `AWS::IAM::Role.Arn`.
     formats: Vec<&'static str>,
     types: Types,
+    is_arn_due: bool,
     /// Those of the property's name, and of the entry's.
     key_words: Vec<String>,
     owner_words: Vec<String>,
@@ -22,6 +23,8 @@ pub(super) struct Wish<'a> {
     uses: FxHashMap<&'a str, (i32, i32)>,
     /// The names in the list that the cursor adds to.
     listed: Vec<&'a str>,
+    /// The resources that need the cursor's, so that naming one would close a cycle.
+    dependents: FxHashSet<&'a str>,
 }
 
 impl<'a> Wish<'a> {
@@ -30,10 +33,10 @@ impl<'a> Wish<'a> {
         let (slot, template) = (&cursor.slot, cursor.template);
         let schemas = slot.schemas.iter().filter(|_| is_whole).flat_map(|schema| schema.branches());
         let mut uses = FxHashMap::<_, (i32, i32)>::default();
+        let own_key = key_above(cursor.filler());
         for reference in template.references() {
             let counts = uses.entry(reference.name.text).or_default();
-            let holder = reference.call.unwrap_or(reference.node);
-            *counts = (counts.0 + 1, counts.1 + i32::from(holder.entry().map(|entry| entry.name()) == slot.key()));
+            *counts = (counts.0 + 1, counts.1 + i32::from(key_above(reference.node) == own_key));
         }
         let call = cursor.filler().parent().filter(|parent| parent.function() == Some(Function::Ref));
         let list = call
@@ -43,11 +46,18 @@ impl<'a> Wish<'a> {
         let siblings =
             list.into_iter().flat_map(Node::items).map(|item| item.argument_of(Function::Ref).unwrap_or(item));
         let is_output = slot.path.first() == Some(&"Outputs");
+        let key_words = words(if is_output { slot.path.get(1).copied() } else { slot.key() }.unwrap_or_default());
+        let mut patterns = schemas.clone().filter_map(Schema::pattern);
+        let is_arn_due = patterns.any(|pattern| pattern.source().trim_start_matches('^').starts_with("arn:"))
+            || is_whole
+                && (key_words.iter().any(|word| word == "arn") || slot.key() == Some("Role") && slot.is_serverless());
         Self {
             cursor,
+            is_arn_due,
+            dependents: slot.resource.map(|own| dependents(template, own.name())).unwrap_or_default(),
             formats: schemas.filter_map(Schema::format).filter(|format| format.starts_with("AWS::")).collect(),
             types: if is_whole { slot.types() } else { Types::empty() },
-            key_words: words(if is_output { slot.path.get(1).copied() } else { slot.key() }.unwrap_or_default()),
+            key_words,
             owner_words: words(slot.path.get(1).copied().unwrap_or_default()),
             uses,
             listed: siblings.filter_map(Node::text).collect(),
@@ -56,16 +66,25 @@ impl<'a> Wish<'a> {
 
     /// Whether the schema names the kind of thing that is due.
     pub fn is_particular(&self) -> bool {
-        !self.formats.is_empty()
+        !self.formats.is_empty() || self.is_arn_due
     }
 
     /// What can be told from a name alone.
     pub fn name(&self, name: &str) -> i32 {
         let (uses, alike) = self.uses.get(name).copied().unwrap_or_default();
-        // What is declared and not used yet is waiting to be.
         let by_use = if uses == 0 { 6 } else { uses.min(5) + 4 * alike.min(3) };
         let by_words = 8 * shared(&self.key_words, name).min(3) + 3 * shared(&self.owner_words, name).min(4);
-        if self.listed.contains(&name) { -CERTAIN } else { by_use + by_words }
+        // Typing on leads to a longer name, but not to a shorter one.
+        if self.listed.contains(&name) { -CERTAIN } else { by_use + by_words - name.len() as i32 / 3 }
+    }
+
+    /// A parameter, condition or mapping. One that is not used yet is waiting to be.
+    pub fn declared(&self, name: &str) -> i32 {
+        self.name(name) + if self.uses.contains_key(name) { 0 } else { 16 }
+    }
+
+    pub fn dependency(&self, resource: Resource) -> i32 {
+        self.name(resource.name()) - if self.dependents.contains(resource.name()) { 2 * CERTAIN } else { 0 }
     }
 
     pub fn parameter(&self, parameter: Parameter) -> i32 {
@@ -74,7 +93,7 @@ impl<'a> Wish<'a> {
         let format = item
             .rsplit_once("::")
             .map(|(thing, part)| format!("{thing}.{part}{}", if parameter.is_list() { "s" } else { "" }));
-        self.name(parameter.name()) + self.kind(format.as_deref().into_iter(), parameter.is_list())
+        self.declared(parameter.name()) + self.kind(format.as_deref().into_iter(), parameter.is_list())
     }
 
     pub fn pseudo_parameter(&self, name: &str) -> i32 {
@@ -83,21 +102,29 @@ impl<'a> Wish<'a> {
     }
 
     pub fn reference(&self, resource: Resource) -> i32 {
-        let returned = self.cursor.context.resource_type(resource.type_name()).map(|found| found.ref_schema());
-        self.resource(resource)
-            + self.kind(returned.into_iter().flat_map(Schema::branches).filter_map(Schema::format), false)
+        let found = self.cursor.context.resource_type(resource.type_name());
+        let formats = found.into_iter().flat_map(|found| found.ref_schema().branches()).filter_map(Schema::format);
+        let mut identifier = found.into_iter().flat_map(|found| found.primary_identifier().iter());
+        let is_arn = identifier.any(|path| path.segments().last().is_some_and(names_arn));
+        self.resource(resource, is_arn, self.kind(formats, false))
     }
 
     pub fn attribute(&self, resource: Resource, attribute: Attribute) -> i32 {
         let formats = attribute.schema.branches().into_iter().filter_map(Schema::format);
+        let is_arn = names_arn(attribute.name) && !attribute.name.contains('.');
+        let mut own_words = words(attribute.name);
+        let of_type = words(thing(resource));
+        own_words.retain(|word| !of_type.contains(word) && self.key_words.contains(word));
         let by_name =
-            8 * shared(&self.key_words, attribute.name).min(3) + 4 * i32::from(attribute.name.ends_with("Arn"));
-        self.resource(resource) + by_name + self.kind(formats, attribute.schema.types() == Types::ARRAY)
+            8 * own_words.len().min(3) as i32 + 4 * i32::from(is_arn) - 4 * i32::from(attribute.name.contains('.'));
+        by_name + self.resource(resource, is_arn, self.kind(formats, attribute.schema.types() == Types::ARRAY))
     }
 
-    fn resource(&self, resource: Resource) -> i32 {
-        let thing = resource.type_name().rsplit("::").next().unwrap_or_default();
-        self.name(resource.name()) + if shared(&self.key_words, thing) == words(thing).len() as i32 { 12 } else { 0 }
+    /// A value that `resource` gives, whose `kind` is scored already.
+    fn resource(&self, resource: Resource, is_arn: bool, kind: i32) -> i32 {
+        let is_named = words(thing(resource)).iter().all(|word| self.key_words.contains(word));
+        let is_wanted_arn = is_named && is_arn && self.is_arn_due && self.formats.is_empty() && kind == 0;
+        self.dependency(resource) + if is_named { 12 } else { 0 } + if is_wanted_arn { CERTAIN } else { kind }
     }
 
     fn kind<'f>(&self, formats: impl Iterator<Item = &'f str>, is_list: bool) -> i32 {
@@ -108,12 +135,39 @@ impl<'a> Wish<'a> {
             && if is_list { !self.types.contains(Types::ARRAY) } else { self.types == Types::ARRAY }
         {
             -CERTAIN
-        } else if self.is_particular() && !formats.is_empty() {
+        } else if !self.formats.is_empty() && !formats.is_empty() {
             -CERTAIN / 2
         } else {
             0
         }
     }
+}
+
+/// `Bucket` for an `AWS::S3::Bucket`.
+fn thing(resource: Resource<'_>) -> &str {
+    resource.type_name().rsplit("::").next().unwrap_or_default()
+}
+
+fn names_arn(name: &str) -> bool {
+    name.ends_with("Arn") || name.ends_with("ARN")
+}
+
+/// The nearest key that is no function's.
+fn key_above(node: Node<'_>) -> Option<&str> {
+    let mut keys = std::iter::once(node).chain(node.ancestors()).filter_map(Node::entry).map(|entry| entry.name());
+    keys.find(|key| *key != "Ref" && !key.starts_with("Fn::"))
+}
+
+fn dependents<'a>(template: &Template<'a>, name: &'a str) -> FxHashSet<&'a str> {
+    let mut needed_by = FxHashMap::<_, Vec<_>>::default();
+    for dependency in template.dependencies() {
+        needed_by.entry(dependency.on.name()).or_default().push(dependency.from.name());
+    }
+    let (mut found, mut pending) = (FxHashSet::default(), vec![name]);
+    while let Some(needed) = pending.pop() {
+        pending.extend(needed_by.remove(needed).into_iter().flatten().filter(|&dependent| found.insert(dependent)));
+    }
+    found
 }
 
 /// `VPCSubnetIds` has `vpc`, `subnet` and `id`.

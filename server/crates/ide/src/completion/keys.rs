@@ -1,22 +1,33 @@
 //! The keys that a map may have and does not have yet.
 
-use cfnls_grammar::{Function, Node};
-use cfnls_model::{SERVERLESS, Section};
-use cfnls_schema::{Types, own, sam};
+use cfnls_grammar::{Entry, Function, Node, Style};
+use cfnls_model::{Resource, SERVERLESS, Section};
+use cfnls_schema::{Region, ResourceType, Types, own, sam};
+use rustc_hash::FxHashSet;
 
 use super::snippet::{Insertion, Shape};
 use super::{Cursor, Offers};
 use crate::slot::Slot;
 use crate::{Role, hover};
 
+/// Properties that the schemas leave optional, but that these types can hardly do without.
+const CUSTOMARY: [(&str, &[&str]); 8] = [
+    ("AWS::DynamoDB::Table", &["AttributeDefinitions", "BillingMode"]),
+    ("AWS::EC2::Instance", &["ImageId", "InstanceType"]),
+    ("AWS::EC2::Subnet", &["CidrBlock"]),
+    ("AWS::EC2::VPC", &["CidrBlock"]),
+    ("AWS::Lambda::EventSourceMapping", &["EventSourceArn"]),
+    ("AWS::Lambda::Function", &["Handler", "Runtime"]),
+    ("AWS::SNS::Subscription", &["Endpoint"]),
+    ("AWS::Serverless::Function", &["CodeUri", "Handler", "Runtime"]),
+];
+
+fn customary(resource_type: ResourceType) -> &'static [&'static str] {
+    CUSTOMARY.iter().find(|(name, _)| *name == resource_type.name()).map_or(&[], |(_, properties)| properties)
+}
+
 pub(super) fn offer<'a>(cursor: &'a Cursor<'a>, offers: &mut Offers<'a>) {
     let (slot, map) = (&cursor.slot, cursor.filler());
-    let mut free_keys = |names: &mut dyn Iterator<Item = &str>, role, value: Shape| {
-        for name in names.filter(|name| map.get(name).is_none()) {
-            let entry = Insertion::Entry(Shape::text(name), value.clone());
-            offers.add(name, role).map(|offer| offer.insert(|| entry));
-        }
-    };
     if let Some(operand) = slot.operand {
         let names: &[&str] = match (operand.function, operand.index) {
             (Function::FindInMap, Some(3)) => &["DefaultValue"],
@@ -24,29 +35,29 @@ pub(super) fn offer<'a>(cursor: &'a Cursor<'a>, offers: &mut Offers<'a>) {
             (Function::Transform, None) if operand.depth == 0 => &["Name", "Parameters"],
             _ => &[],
         };
-        free_keys(&mut names.iter().copied(), Role::Property, Shape::BlankText);
+        offers.add_keys(names, Role::Property, &Shape::BlankText);
         if (operand.function, operand.index, operand.depth) == (Function::Sub, Some(1), 1) {
             let used = operand.argument.item(0).map(|string| cursor.template.references_in(string)).unwrap_or_default();
             let undeclared =
                 used.iter().filter(|used| cursor.template.target(used).is_none()).map(|used| used.name.text);
-            free_keys(&mut undeclared.filter(|name| !name.starts_with("AWS::")), Role::Variable, Shape::Blank);
+            offers.add_keys(undeclared.filter(|name| !name.starts_with("AWS::")), Role::Variable, &Shape::Blank);
         }
         return;
     }
     match slot.path[..] {
-        ["Globals"] => free_keys(&mut sam::globals_sections(), Role::Property, Shape::Map(Vec::new())),
+        ["Globals"] => offers.add_keys(sam::globals_sections(), Role::Property, &Shape::Map(Vec::new())),
         ["Metadata", "AWS::CloudFormation::Interface", "ParameterLabels"] => {
             let label = Shape::map([("default", Shape::BlankText)]);
-            free_keys(&mut cursor.template.names(Section::Parameters), Role::Parameter, label);
+            offers.add_keys(cursor.template.names(Section::Parameters), Role::Parameter, &label);
+        }
+        ["Mappings", _] if cursor.before.contains('-') => {
+            offers.add_keys(Region::all().map(Region::name), Role::MappingKey, &Shape::Map(Vec::new()));
         }
         // The rows of a mapping should have the same keys.
         ["Mappings", _, _] => {
             let rows = map.parent().into_iter().flat_map(Node::entries).filter(|row| row.value != map);
-            free_keys(
-                &mut rows.flat_map(|row| row.value.entries()).map(|cell| cell.name()),
-                Role::MappingKey,
-                Shape::BlankText,
-            );
+            let cells = rows.flat_map(|row| row.value.entries());
+            offers.add_keys(cells.map(|cell| cell.name()), Role::MappingKey, &Shape::BlankText);
         }
         _ => {}
     }
@@ -55,6 +66,15 @@ pub(super) fn offer<'a>(cursor: &'a Cursor<'a>, offers: &mut Offers<'a>) {
     // Below a key whose value is a list, the dash comes with the first key.
     if slot.types() == Types::ARRAY && cursor.may_be_value() {
         properties(cursor, slot.item(), Insertion::Item, offers);
+    }
+}
+
+/// In JSON and in YAML's brackets, a map with its required properties where one is due.
+pub(super) fn whole_map<'a>(cursor: &'a Cursor<'a>, offers: &mut Offers<'a>) {
+    let slot = &cursor.slot;
+    let is_flow = cursor.node.parent().is_some_and(|parent| parent.style() == Style::Flow);
+    if is_flow && cursor.is_bare() && !cursor.node.is_key() && slot.operand.is_none() && slot.types() == Types::OBJECT {
+        offers.add("{...}", Role::Snippet).map(|offer| offer.insert(|| Insertion::Value(shape(slot))));
     }
 }
 
@@ -67,21 +87,24 @@ fn properties<'a>(
     let map = cursor.filler();
     let mut branches = slot.branches(map.get("Type"));
     // SAM's `Policies` take a document among other things, which its schema leaves open.
-    if slot.property_path() == Some(&["Policies", "*"])
-        && slot.resource.is_some_and(|resource| resource.is_serverless())
-    {
+    if slot.property_path() == Some(&["Policies", "*"]) && slot.is_serverless() {
         branches.push(own::policy());
     }
     let required = slot.schemas.iter().map(|schema| schema.all_required());
     let required = required
         .reduce(|left, right| left.into_iter().filter(|name| right.contains(name)).collect())
         .unwrap_or_default();
+    let top_level = slot.resource_type.filter(|_| slot.property_path() == Some(&[]));
+    let usual = top_level.map(customary).unwrap_or_default();
+    let peers = cursor.template.resources().filter(|peer| top_level.is_some_and(|own| own.name() == peer.type_name()));
+    let in_peers: FxHashSet<_> =
+        peers.filter_map(Resource::properties).flat_map(Node::entries).map(Entry::name).collect();
     for (holder, (name, schema)) in
         branches.iter().flat_map(|&holder| holder.properties().map(move |property| (holder, property)))
     {
         let below = Slot {
             path: [&slot.path[..], &[name]].concat(),
-            schemas: vec![schema],
+            schemas: branches.iter().filter_map(|branch| branch.own_property(name)).collect(),
             holders: vec![holder],
             ..slot.clone()
         };
@@ -97,7 +120,8 @@ fn properties<'a>(
             [_] => -(Section::KEYS.iter().position(|key| *key == name).unwrap_or(Section::KEYS.len()) as i32),
             _ if is_required => 3,
             ["Resources", _, "Properties"] => 2,
-            _ => i32::from(is_one_of_required),
+            _ if is_one_of_required || usual.contains(&name) => 2,
+            _ => i32::from(in_peers.contains(name)),
         };
         let kind = hover::type_name(schema);
         offer.relevance(relevance).detail(if is_required { format!("{kind}, required") } else { kind });
@@ -121,13 +145,22 @@ fn can_be_written(cursor: &Cursor, slot: &Slot) -> bool {
 }
 
 /// The value to begin with in a slot: what is required there.
-pub(super) fn shape(slot: &Slot) -> Shape {
-    let schema = match slot.path[..] {
-        ["Resources", _, "Properties"] => slot.resource_type.map(|resource_type| resource_type.schema()),
-        [section] if Section::from_key(section).is_some() => None,
-        _ => slot.schemas.first().copied(),
-    };
-    schema.map_or(Shape::Map(Vec::new()), |schema| Shape::of(slot.key().unwrap_or_default(), schema, 0))
+fn shape(slot: &Slot) -> Shape {
+    match (&slot.path[..], &slot.schemas[..]) {
+        (["Resources", _, "Properties"], _) => slot.resource_type.map_or(Shape::Map(Vec::new()), first_properties),
+        ([section], _) if Section::from_key(section).is_some() => Shape::Map(Vec::new()),
+        // Each alternative has a value of its own, as for the `Type` of a SAM event.
+        (_, [first, _, ..]) if !first.all_enum_values().is_empty() => Shape::BlankText,
+        (_, schemas) => Shape::below(slot.key().unwrap_or_default(), schemas.first().copied(), 0),
+    }
+}
+
+/// The required and the customary properties.
+pub(super) fn first_properties(resource_type: ResourceType) -> Shape {
+    let schema = resource_type.schema();
+    let mut names = schema.all_required();
+    names.extend(customary(resource_type).iter().filter(|name| !schema.all_required().contains(name)));
+    Shape::map(names.into_iter().map(|name| (name, Shape::below(name, schema.property(name), 0))))
 }
 
 fn nested_parameters<'a>(cursor: &'a Cursor<'a>, offers: &mut Offers<'a>) {

@@ -1,17 +1,20 @@
 //! Completion: works out one [`Cursor`], asks the providers that fit it, and ranks their offers.
 
 mod calls;
+mod declarations;
 mod fit;
+mod iam;
 mod keys;
 mod names;
 mod offers;
 mod resources;
+mod serverless;
 mod snippet;
 mod starter;
 mod values;
 
 use cfnls_format::TextEdit;
-use cfnls_grammar::{Document, Format, Kind, Node, Span};
+use cfnls_grammar::{Document, Format, Kind, Node, Span, Style};
 use cfnls_model::{Section, Template};
 
 use self::offers::Offers;
@@ -84,8 +87,22 @@ impl<'a> Cursor<'a> {
     /// Whether this is a key with no colon or value yet.
     fn is_new_key(&self) -> bool {
         let value = self.node.entry().map(|entry| entry.value).filter(|_| self.node.is_key());
-        let is_flow = self.filler().style() == cfnls_grammar::Style::Flow;
+        let is_flow = self.filler().style() == Style::Flow;
         value.is_some_and(|value| value.kind() == Kind::Null) && (self.patch.colon || is_flow && !self.has_colon())
+    }
+
+    /// Whether this is a new key that the user may yet swap for a whole entry: its colon ends that.
+    fn is_naming(&self) -> bool {
+        let is_finished = self.before.ends_with(':') && !self.before.contains("::");
+        self.is_new_key() && self.slot.operand.is_none() && !is_finished
+    }
+
+    /// Whether the word has no quotes yet, so that a function or a map can take its place.
+    fn is_bare(&self) -> bool {
+        match self.template.document().format() {
+            Format::Yaml => self.node.style() == Style::Plain,
+            Format::Json => self.patch.opening_quote,
+        }
     }
 
     fn has_colon(&self) -> bool {
@@ -112,18 +129,22 @@ fn complete(context: Context, request: &Request) -> Option<Completions> {
 
     let mut offers = Offers::new(&cursor);
     let is_tag = text.get(..offset.saturating_sub(before.len()) + 1).is_some_and(|lead| lead.ends_with('!'));
-    if is_tag && !before.is_empty() && node.style() == cfnls_grammar::Style::Plain && !before.contains(' ') {
+    if is_tag && !before.is_empty() && node.style() == Style::Plain && !before.contains(' ') {
         calls::tags(&cursor, &mut offers);
     } else if !names::in_string(&cursor, &mut offers) && !values::in_dynamic_reference(&cursor, &mut offers) {
         starter::offer(&cursor, request.named_format, &mut offers);
         if node.is_key() {
             keys::offer(&cursor, &mut offers);
             resources::declarations(&cursor, &mut offers);
+            declarations::offer(&cursor, &mut offers);
+            serverless::keys(&cursor, &mut offers);
+            iam::condition_keys(&cursor, &mut offers);
         }
         if cursor.may_be_value() {
             names::offer(&cursor, &mut offers);
             resources::types(&cursor, &mut offers);
             values::offer(&cursor, &mut offers);
+            keys::whole_map(&cursor, &mut offers);
         }
         calls::offer(&cursor, &mut offers);
     }

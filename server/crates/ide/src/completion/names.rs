@@ -1,6 +1,6 @@
 //! Names that the template declares: targets of `Ref` and `GetAtt`, conditions and mapping keys.
 
-use cfnls_grammar::{Format, Function, Node, Style};
+use cfnls_grammar::{Format, Function, Node};
 use cfnls_model::{PSEUDO_PARAMETERS, Resource, Section, loop_variables, sub};
 
 use super::fit::{self, Wish};
@@ -19,20 +19,14 @@ pub(super) fn in_string<'a>(cursor: &'a Cursor<'a>, offers: &mut Offers<'a>) -> 
     };
     let (resource, typed) = typed.split_once('.').map_or((None, typed), |(resource, rest)| (Some(resource), rest));
     let is_closed = cursor.after.split('$').next().is_some_and(|rest| rest.contains('}'));
-    offers.narrow(
-        typed,
-        if !is_closed {
-            &[':', '.', '-', '/']
-        } else if resource.is_some() {
-            &[]
-        } else {
-            &['.']
-        },
-    );
-    let wish = Wish::new(
-        cursor,
-        cursor.before.len() == typed.len() + resource.map_or(2, |name| name.len() + 3) && cursor.after.len() <= 1,
-    );
+    let stops: &[char] = match resource {
+        _ if !is_closed => &[':', '.', '-', '/'],
+        Some(_) => &[],
+        None => &['.'],
+    };
+    offers.narrow(typed, stops);
+    let is_whole = cursor.before.rfind("${") == Some(0) && cursor.after.len() <= 1;
+    let wish = Wish::new(cursor, is_whole);
     let close = |offer: &mut Offer<'a>, name: &str| {
         let closed = format!("{name}{}", if is_closed { "" } else { "}" });
         offer.insert(|| Insertion::Word(closed));
@@ -41,7 +35,9 @@ pub(super) fn in_string<'a>(cursor: &'a Cursor<'a>, offers: &mut Offers<'a>) -> 
         Some(name) => attributes(&wish, name, "", offers, &close),
         None => {
             for name in variables.into_iter().flat_map(Node::entries).map(|variable| variable.name()) {
-                offers.add(name, Role::Variable).map(|offer| close(offer.relevance(fit::CERTAIN * 2), name));
+                if let Some(offer) = offers.add(name, Role::Variable) {
+                    close(offer.relevance(fit::CERTAIN * 2), name);
+                }
             }
             targets(&wish, offers, &close);
         }
@@ -50,20 +46,18 @@ pub(super) fn in_string<'a>(cursor: &'a Cursor<'a>, offers: &mut Offers<'a>) -> 
 }
 
 pub(super) fn offer<'a>(cursor: &'a Cursor<'a>, offers: &mut Offers<'a>) {
-    let wish = || {
-        Wish::new(
-            cursor,
-            cursor.filler().ancestors().filter(|call| !matches!(call.function(), None | Some(Function::If))).count()
-                <= 1,
-        )
-    };
+    let calls = cursor.filler().ancestors().filter_map(Node::function);
+    let is_whole = calls.filter(|function| *function != Function::If).count() <= 1;
+    let wish = || Wish::new(cursor, is_whole);
     let as_is = |_: &mut Offer<'a>, _: &str| {};
     let Some(operand) = cursor.slot.operand else {
         return match cursor.slot.path[..] {
             ["Resources" | "Outputs", _, "Condition"] => entries(&wish(), Section::Conditions, offers),
             ["Resources", _, "DependsOn"] | ["Resources", _, "DependsOn", "*"] => dependencies(&wish(), offers),
             ["Metadata", _, "ParameterGroups", _, "Parameters", "*"] => entries(&wish(), Section::Parameters, offers),
-            _ if cursor.slot.property_name().is_some() => fitting_calls(&wish(), offers),
+            _ if cursor.slot.property_name().is_some() && cursor.slot.takes_functions() => {
+                fitting_calls(&wish(), offers)
+            }
             _ => {}
         };
     };
@@ -99,7 +93,9 @@ type Finish<'f, 'a> = &'f dyn Fn(&mut Offer<'a>, &str);
 fn targets<'a>(wish: &Wish<'a>, offers: &mut Offers<'a>, finish: Finish<'_, 'a>) {
     let cursor = wish.cursor;
     for name in loop_variables(cursor.node).filter_map(Node::text) {
-        offers.add(name, Role::Variable).map(|offer| finish(offer.relevance(fit::CERTAIN * 2), name));
+        if let Some(offer) = offers.add(name, Role::Variable) {
+            finish(offer.relevance(fit::CERTAIN * 2), name);
+        }
     }
     for parameter in cursor.template.parameters() {
         if let Some(offer) = offers.add(parameter.name(), Role::Parameter) {
@@ -136,7 +132,7 @@ fn dependencies<'a>(wish: &Wish<'a>, offers: &mut Offers<'a>) {
     for resource in resources(wish.cursor) {
         offers
             .add(resource.name(), Role::Resource)
-            .map(|offer| offer.relevance(wish.name(resource.name())).detail(resource.type_name()));
+            .map(|offer| offer.relevance(wish.dependency(resource)).detail(resource.type_name()));
     }
 }
 
@@ -144,7 +140,7 @@ fn entries<'a>(wish: &Wish<'a>, section: Section, offers: &mut Offers<'a>) {
     let template = wish.cursor.template;
     for entry in template.entries(section).filter(|entry| !entry.value.holds(wish.cursor.node)) {
         if let Some(offer) = offers.add(entry.name(), Role::of_entries(section)) {
-            offer.relevance(wish.name(entry.name())).document(move || Some(hover::entry(section, entry)));
+            offer.relevance(wish.declared(entry.name())).document(move || Some(hover::entry(section, entry)));
         }
     }
 }
@@ -183,8 +179,7 @@ fn attributes<'a>(wish: &Wish<'a>, name: &str, prefix: &str, offers: &mut Offers
 fn fitting_calls<'a>(wish: &Wish<'a>, offers: &mut Offers<'a>) {
     let cursor = wish.cursor;
     let is_yaml = cursor.template.document().format() == Format::Yaml;
-    if !wish.is_particular() || if is_yaml { cursor.node.style() != Style::Plain } else { !cursor.patch.opening_quote }
-    {
+    if !wish.is_particular() || !cursor.is_bare() {
         return;
     }
     let mut found = Offers::new(cursor);
@@ -195,7 +190,7 @@ fn fitting_calls<'a>(wish: &Wish<'a>, offers: &mut Offers<'a>) {
                 "{} {name}",
                 if is_yaml { format!("!{}", function.name()) } else { function.key().to_owned() }
             ));
-            offer.insert(move || Insertion::Call(function, argument));
+            offer.insert(move || Insertion::Value(Shape::call(function, argument)));
         };
         if function == Function::Ref {
             targets(wish, &mut found, &as_call)
@@ -203,7 +198,7 @@ fn fitting_calls<'a>(wish: &Wish<'a>, offers: &mut Offers<'a>) {
             all_attributes(wish, &mut found, &as_call)
         }
     }
-    offers.adopt(found, fit::CERTAIN);
+    offers.adopt(found, fit::CERTAIN * 3 / 4);
 }
 
 fn mapping_keys<'a>(cursor: &Cursor<'a>, operands: Node<'a>, level: usize, offers: &mut Offers<'a>) {

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use cfnls_format::TextEdit;
 use cfnls_grammar::Span;
 
-use super::snippet::{self, Insertion};
+use super::snippet::{self, Insertion, Shape};
 use super::{Completion, Completions, Cursor};
 use crate::repair::is_word_character;
 use crate::{Markup, Role};
@@ -100,6 +100,17 @@ impl<'a> Offers<'a> {
 
     pub fn add_all(&mut self, words: impl IntoIterator<Item: AsRef<str>>, role: Role) {
         words.into_iter().for_each(|word| _ = self.add(word.as_ref(), role));
+    }
+
+    /// Offers each of `names` that the cursor's map lacks, with this value.
+    pub fn add_keys(&mut self, names: impl IntoIterator<Item: AsRef<str>>, role: Role, value: &Shape) {
+        let map = self.cursor.filler();
+        for name in names.into_iter().filter(|name| map.get(name.as_ref()).is_none()) {
+            if let Some(offer) = self.add(name.as_ref(), role) {
+                let entry = Insertion::Entry(Shape::text(name.as_ref()), value.clone());
+                offer.insert(|| entry);
+            }
+        }
     }
 
     /// Takes over the offers of `others` that have at least this relevance.

@@ -7,7 +7,6 @@ use cfnls_schema::ResourceType;
 use super::offers::Offer;
 use super::snippet::{Insertion, Shape};
 use super::{Cursor, Offers, keys};
-use crate::slot::Slot;
 use crate::{Role, hover};
 
 /// Of two thousand types, those that most templates are made of. `AWS::` is left out.
@@ -41,7 +40,7 @@ pub(super) fn types<'a>(cursor: &'a Cursor<'a>, offers: &mut Offers<'a>) {
 
 /// A whole resource, where a logical id is due.
 pub(super) fn declarations<'a>(cursor: &'a Cursor<'a>, offers: &mut Offers<'a>) {
-    if cursor.slot.path != ["Resources"] || cursor.slot.operand.is_some() || !cursor.is_new_key() {
+    if cursor.slot.path != ["Resources"] || !cursor.is_naming() {
         return;
     }
     each_type(cursor, offers, |offer, name| {
@@ -62,21 +61,37 @@ fn each_type<'a>(cursor: &'a Cursor<'a>, offers: &mut Offers<'a>, finish: impl F
     for name in context.registry.iter().map(|own| own.name()).chain(ResourceType::names_in(context.region)) {
         let Some(offer) = offers.add(name, Role::ResourceType) else { continue };
         let relevance = match COMMON.iter().position(|common| name.strip_prefix("AWS::") == Some(common)) {
-            _ if name.starts_with("AWS::Serverless::") && !has_sam => -200,
+            _ if name.starts_with("AWS::Serverless::") && !has_sam => -400,
             Some(rank) => 100 - rank as i32,
             None if used.contains(name) => 1,
             None => -(name.len() as i32),
         };
         finish(
-            offer.relevance(relevance).document(move || context.resource_type(name).map(hover::resource_type)),
+            offer
+                .relevance(relevance + fit(cursor, name, relevance > 0))
+                .document(move || context.resource_type(name).map(hover::resource_type)),
             name,
         );
     }
 }
 
+/// How well a type suits the logical id and the properties that the resource already has.
+fn fit(cursor: &Cursor, name: &str, is_likely: bool) -> i32 {
+    let Some(resource) = cursor.slot.resource else { return 0 };
+    let thing = name.rsplit("::").next().unwrap_or_default().as_bytes();
+    let id = resource.name().trim_end_matches(|c: char| c.is_ascii_digit()).as_bytes();
+    let is_named = id.len() >= thing.len() && id[id.len() - thing.len()..].eq_ignore_ascii_case(thing);
+    // Only the likely types are worth decoding.
+    let written = resource.properties().filter(|written| !written.is_empty() && (is_likely || is_named));
+    let takes_all =
+        written.zip(written.and_then(|_| cursor.context.resource_type(name))).is_some_and(|(written, found)| {
+            written.entries().all(|property| found.schema().own_property(property.name()).is_some())
+        });
+    100 * (i32::from(is_named) + 2 * i32::from(takes_all))
+}
+
 /// None if the type requires nothing.
 fn required_properties(cursor: &Cursor, name: &str) -> Option<Shape> {
-    let path = vec!["Resources", "", "Properties"];
-    let shape = keys::shape(&Slot { path, resource_type: cursor.context.resource_type(name), ..cursor.slot.clone() });
+    let shape = keys::first_properties(cursor.context.resource_type(name)?);
     matches!(&shape, Shape::Map(entries) if !entries.is_empty()).then_some(shape)
 }

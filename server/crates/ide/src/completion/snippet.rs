@@ -24,7 +24,8 @@ pub(super) enum Insertion {
     Item(Shape, Shape),
     /// A string, and then a new entry beside the cursor's.
     WordThen(String, &'static str, Shape),
-    Call(Function, Shape),
+    /// A function or a map, on the line of its key.
+    Value(Shape),
     Document(Format, Shape),
 }
 
@@ -39,7 +40,11 @@ pub(super) enum Shape {
     List(Vec<Shape>),
     /// A list that stays on its line.
     Operands(Vec<Shape>),
+    /// Without entries, it is a blank for the first.
     Map(Vec<(Shape, Shape)>),
+    /// `{}`, which stays so.
+    EmptyMap,
+    Call(Function, Box<Shape>),
 }
 
 impl Shape {
@@ -55,21 +60,30 @@ impl Shape {
         Self::Map(entries.into_iter().map(|(key, value)| (Self::text(key), value)).collect())
     }
 
+    pub fn call(function: Function, argument: Self) -> Self {
+        Self::Call(function, Box::new(argument))
+    }
+
+    /// The required properties of a map.
+    pub fn required(schema: Schema, depth: usize) -> Self {
+        Self::map(schema.all_required().into_iter().map(|name| (name, Self::below(name, schema.property(name), depth))))
+    }
+
+    pub fn below(name: &str, schema: Option<Schema>, depth: usize) -> Self {
+        schema.filter(|_| depth < MAX_DEPTH).map_or(Self::Blank, |schema| Self::of(name, schema, depth + 1))
+    }
+
     /// What a schema requires of the value of the property `name`.
     pub fn of(name: &str, schema: Schema, depth: usize) -> Self {
-        let below = |name, schema: Option<Schema>| {
-            schema.filter(|_| depth < MAX_DEPTH).map_or(Self::Blank, |schema| Self::of(name, schema, depth + 1))
-        };
+        let items = || Self::List(vec![Self::below("", schema.item(), depth)]);
         match (schema.all_types(), &schema.all_enum_values()[..]) {
             _ if holds_policy(name, schema) => Self::policy(name),
             (_, [Literal::String(only)]) => Self::text(only),
-            (Types::ARRAY, _) => Self::List(vec![below("", schema.item())]),
+            (Types::ARRAY, _) => items(),
             (Types::STRING, _) => Self::BlankText,
-            (types, _) if types.contains(Types::ARRAY) && name == "Statement" => {
-                Self::List(vec![below("", schema.item())])
-            }
+            (types, _) if types.contains(Types::ARRAY) && name == "Statement" => items(),
             (types, _) if types == Types::OBJECT || types.is_empty() && !schema.all_properties().is_empty() => {
-                Self::map(schema.all_required().into_iter().map(|name| (name, below(name, schema.property(name)))))
+                Self::required(schema, depth)
             }
             _ => Self::Blank,
         }
@@ -236,15 +250,7 @@ impl Writer<'_> {
                 self.string(&[Shape::text(key)], place.is_flow);
                 self.value(value, &indent, place.is_flow);
             }
-            Insertion::Call(function, argument) if self.format == Format::Yaml => {
-                self.text(format!("!{} ", function.name()));
-                self.inline(argument, &indent, place.is_flow);
-            }
-            Insertion::Call(function, argument) => {
-                self.text(format!("{{ \"{}\": ", function.key()));
-                self.inline(argument, &indent, true);
-                self.text(" }");
-            }
+            Insertion::Value(value) => self.inline(value, &indent, place.is_flow),
             Insertion::Document(format, shape) => {
                 self.format = *format;
                 if *format == Format::Json {
@@ -351,6 +357,16 @@ impl Writer<'_> {
         let deeper = format!("{indent}{}", self.place.layout.indent);
         match shape {
             Shape::Blank => self.pieces.push(Piece::Blank(String::new())),
+            Shape::EmptyMap => self.text("{}"),
+            Shape::Call(function, argument) if self.format == Format::Yaml => {
+                self.text(format!("!{} ", function.name()));
+                self.inline(argument, indent, is_flow);
+            }
+            Shape::Call(function, argument) => {
+                self.text(format!("{{ \"{}\": ", function.key()));
+                self.inline(argument, indent, true);
+                self.text(" }");
+            }
             Shape::Text(_) | Shape::Hint(_) | Shape::BlankText => self.string(std::slice::from_ref(shape), is_flow),
             Shape::List(items) | Shape::Operands(items) => {
                 let is_spread = self.format == Format::Json && matches!(items[..], [Shape::Map(_), ..]);

@@ -1,21 +1,16 @@
 //! Literal values: those that a schema, one of AWS's tables or another template lists.
 
 use cfnls_grammar::{Function, Node};
-use cfnls_model::sub;
-use cfnls_schema::iam::Service;
-use cfnls_schema::{Literal, Runtime, Selection, Table, Types, sam};
+use cfnls_model::{LANGUAGE_EXTENSIONS, Parameter, SERVERLESS, sub};
+use cfnls_schema::{Literal, Region, Runtime, Schema, Selection, Table, Types};
 
 use super::snippet::{Insertion, Shape};
-use super::{Cursor, Offers};
+use super::{Cursor, Offers, iam};
 use crate::{Role, stacks};
 
-/// The services that roles most often trust, without `.amazonaws.com`.
-#[rustfmt::skip]
-const PRINCIPALS: [&str; 24] = [
-    "lambda", "ec2", "ecs-tasks", "states", "events", "apigateway", "s3", "sns", "sqs", "logs", "scheduler", "pipes",
-    "cloudfront", "cloudformation", "cloudtrail", "codebuild", "codepipeline", "codedeploy", "appsync", "firehose",
-    "glue", "eks", "sagemaker", "bedrock",
-];
+const TRANSFORMS: [&str; 4] =
+    [SERVERLESS, LANGUAGE_EXTENSIONS, "AWS::SecretsManager-2024-09-16", "AWS::CodeDeployBlueGreen"];
+const METHODS: [&str; 8] = ["get", "post", "put", "delete", "patch", "any", "options", "head"];
 
 pub(super) fn offer<'a>(cursor: &'a Cursor<'a>, offers: &mut Offers<'a>) {
     let slot = &cursor.slot;
@@ -25,44 +20,77 @@ pub(super) fn offer<'a>(cursor: &'a Cursor<'a>, offers: &mut Offers<'a>) {
     if let Some(operand) = slot.operand {
         if operand.function == Function::Equals && operand.depth == 1 {
             let compared = operand.argument.items().filter_map(|other| other.argument_of(Function::Ref)?.text());
-            let parameters = compared.filter_map(|name| cursor.template.parameter(name));
-            offers.add_all(
-                parameters.flat_map(|parameter| parameter.allowed_values()).filter_map(Node::deployed_text),
-                Role::Value,
-            );
+            compared.for_each(|name| values_of(cursor, name, offers));
         }
         return;
     }
-    if let ["Parameters", name, "Default"] = slot.path[..] {
-        let allowed = cursor.template.parameter(name).into_iter().flat_map(|parameter| parameter.allowed_values());
-        offers.add_all(allowed.filter_map(Node::deployed_text), Role::Value);
+    match slot.path[..] {
+        ["Parameters", name, "Default"] => values_of(cursor, name, offers),
+        ["Parameters", _, "Type"] => offers.add_all(Parameter::types(), Role::Value),
+        ["Transform"] | ["Transform", "*"] => {
+            for name in TRANSFORMS.into_iter().filter(|name| !cursor.template.has_transform(name)) {
+                offers.add(name, Role::Value).map(|offer| offer.relevance(4));
+            }
+        }
+        [.., "Events", _, "Properties", "Method"] => offers.add_all(METHODS, Role::Value),
+        [.., "AvailabilityZone"] | [.., "AvailabilityZones", "*"] => {
+            offers.add_all(cursor.context.region.availability_zones(), Role::Value);
+        }
+        _ => {}
     }
     nested_parameter(cursor, offers);
     from_tables(cursor, offers);
-    let literals: Vec<_> = slot.schemas.iter().flat_map(|schema| schema.all_enum_values()).collect();
+    let schemas = lambda_schema(cursor).into_iter().chain(slot.schemas.iter().copied());
+    let literals: Vec<_> = schemas.flat_map(Schema::all_enum_values).collect();
     let booleans = [true, false].map(Literal::Bool).into_iter().filter(|_| slot.types().contains(Types::BOOLEAN));
     for literal in literals.iter().copied().chain(booleans) {
         let text = literal.to_string();
         let Some(offer) = offers.add(&text, Role::Value) else { continue };
         if let Some(runtime) = Runtime::find(&text).filter(|_| slot.key().is_some_and(|key| key.contains("Runtime"))) {
-            // The runtime that is supported for longest comes first.
-            let end = runtime.deprecated.map_or(Ok(i32::MAX), |date| date.replace('-', "").parse());
-            offer.relevance(end.unwrap_or_default());
+            offer.relevance(runtime_rank(runtime));
             offer.detail(runtime.deprecated.map(|date| format!("end of support: {date}")).unwrap_or_default());
         } else if literal.as_str().is_none() {
             offer.insert(|| Insertion::Literal(text));
         }
     }
     if literals.is_empty() && slot.property_path().is_some() {
-        iam(cursor, offers);
+        iam::values(cursor, offers);
     }
-    if cursor.before.is_empty()
-        && !cursor.is_automatic
-        && slot.property_name().is_some()
-        && slot.types() == Types::STRING
-    {
+    let is_asked = cursor.before.is_empty() && !cursor.is_automatic;
+    if is_asked && slot.property_name().is_some() && slot.takes_functions() && slot.types() == Types::STRING {
         dynamic_references(offers, "}}");
     }
+}
+
+/// The values that a parameter or a pseudo parameter may have.
+fn values_of<'a>(cursor: &Cursor<'a>, name: &str, offers: &mut Offers<'a>) {
+    match name {
+        "AWS::Region" => offers.add_all(Region::all().map(Region::name), Role::Value),
+        "AWS::Partition" => offers.add_all(Region::all().map(Region::partition), Role::Value),
+        _ => {
+            let allowed = cursor.template.parameter(name).into_iter().flat_map(Parameter::allowed_values);
+            offers.add_all(allowed.filter_map(Node::deployed_text), Role::Value);
+        }
+    }
+}
+
+/// SAM and layers leave open what only the schema of a Lambda function lists.
+fn lambda_schema(cursor: &Cursor) -> Option<Schema> {
+    let (service, _) = cursor.slot.resource_type?.name().rsplit_once("::")?;
+    let function = || cursor.context.resource_type("AWS::Lambda::Function").map(|found| found.schema());
+    match cursor.slot.property_path().filter(|_| matches!(service, "AWS::Lambda" | "AWS::Serverless"))? {
+        ["Runtime"] | ["CompatibleRuntimes", "*"] => function()?.property("Runtime"),
+        ["Architectures" | "CompatibleArchitectures", "*"] => function()?.property("Architectures")?.item(),
+        _ => None,
+    }
+}
+
+/// The longest supported first, and of those the highest version of the most used languages.
+fn runtime_rank(runtime: Runtime) -> i32 {
+    let year = runtime.deprecated.and_then(|date| date.get(..4)?.parse().ok()).unwrap_or(0);
+    let is_common = runtime.name.starts_with("python") || runtime.name.starts_with("nodejs");
+    let version = runtime.name.split(|c: char| !c.is_ascii_digit()).filter_map(|part| part.parse().ok());
+    1000 * (year + i32::from(is_common)) + version.filter(|number| *number < 100).max().unwrap_or(0)
 }
 
 fn from_tables<'a>(cursor: &Cursor<'a>, offers: &mut Offers<'a>) {
@@ -74,60 +102,12 @@ fn from_tables<'a>(cursor: &Cursor<'a>, offers: &mut Offers<'a>) {
         license_model: property("LicenseModel"),
     };
     for table in Table::at(resource_type.name(), path).filter(|table| !table.lists_deprecated()) {
-        offers.add_all(table.values(cursor.context.region, selection).unwrap_or_default(), Role::Value);
+        for value in table.values(cursor.context.region, selection).unwrap_or_default() {
+            // Of hundreds of instance types, most people start with a current burstable one.
+            let is_burstable = value.split('.').any(|family| matches!(family, "t3" | "t3a" | "t4g"));
+            offers.add(value, Role::Value).map(|offer| offer.relevance(is_burstable.into()));
+        }
     }
-    // Lambda's own schema leaves the runtime open.
-    if matches!(resource_type.name().rsplit_once("::"), Some(("AWS::Lambda" | "AWS::Serverless", _)))
-        && matches!(path, ["Runtime"] | ["CompatibleRuntimes", "*"])
-    {
-        offers.add_all(Runtime::all().map(|runtime| runtime.name), Role::Value);
-    }
-}
-
-fn iam<'a>(cursor: &'a Cursor<'a>, offers: &mut Offers<'a>) {
-    let slot = &cursor.slot;
-    let policies = || sam::managed_policies(cursor.context.region.partition()).iter();
-    match (slot.key(), cursor.before.split_once(':')) {
-        (Some("Action" | "NotAction"), None) => {
-            for prefix in Service::prefixes() {
-                let start = Insertion::Pattern(vec![Shape::Text(format!("{prefix}:")), Shape::Blank]);
-                let is_used = cursor.template.resources().any(|resource| {
-                    resource.type_name().split("::").nth(1).is_some_and(|service| service.eq_ignore_ascii_case(prefix))
-                });
-                offers
-                    .add(&format!("{prefix}:"), Role::Value)
-                    .map(|offer| offer.relevance(is_used.into()).insert(|| start));
-            }
-        }
-        (Some("Action" | "NotAction"), Some((prefix, _))) => {
-            let actions =
-                Service::find(prefix).into_iter().flat_map(|service| &service.actions).map(|action| action.name);
-            for name in actions.map(|name| format!("{prefix}:{name}")) {
-                let is_listed =
-                    cursor.filler().parent().is_some_and(|list| list.items().any(|item| item.text() == Some(&name)));
-                let relevance = if is_listed { -100 } else { -(name.len() as i32) };
-                offers.add(&name, Role::Value).map(|offer| offer.relevance(relevance));
-            }
-        }
-        (Some("Service"), _) if slot.path.contains(&"Principal") => offers.add_all(principals(), Role::Value),
-        (Some("Principal"), _) if !slot.is_in_policy => offers.add_all(principals(), Role::Value),
-        (Some("ManagedPolicyArns"), _) => {
-            for &(name, arn) in policies() {
-                let word = if cursor.before.starts_with("arn:") { arn } else { name };
-                offers.add(word, Role::Value).map(|offer| offer.insert(|| Insertion::Word(arn.to_owned())));
-            }
-        }
-        (Some("Policies"), _)
-            if slot.resource.is_some_and(|resource| resource.is_serverless()) && !cursor.before.is_empty() =>
-        {
-            offers.add_all(policies().map(|(name, _)| name), Role::Value);
-        }
-        _ => {}
-    }
-}
-
-fn principals() -> impl Iterator<Item = String> {
-    PRINCIPALS.iter().map(|service| format!("{service}.amazonaws.com"))
 }
 
 fn nested_parameter<'a>(cursor: &Cursor<'a>, offers: &mut Offers<'a>) {

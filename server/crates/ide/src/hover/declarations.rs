@@ -2,6 +2,7 @@
 
 use cfnls_grammar::{Entry, Node};
 use cfnls_model::{Parameter, Resource, Section};
+use cfnls_schema::ResourceType;
 
 use crate::symbol::Symbol;
 use crate::{Context, Markup, functions};
@@ -80,10 +81,14 @@ pub(crate) fn resource(context: Context, resource: Resource) -> Markup {
         source.map(|source| markup.item().prose("Made from ").code(source.name()));
     }
     resource.condition().map(|condition| markup.item().prose("Exists only when ").code(condition).prose(" is true"));
-    if let Some(resource_type) = context.resource_type(resource.type_name()) {
+    let resource_type = context.resource_type(resource.type_name());
+    if let Some(resource_type) = resource_type {
         super::schemas::returns(resource_type, &mut markup);
-        resource_type.url().map(|url| markup.link(&url));
     }
+    if resource.is_serverless() {
+        super::generated::by_sam(context, resource, &mut markup);
+    }
+    resource_type.and_then(ResourceType::url).map(|url| markup.link(&url));
     markup
 }
 

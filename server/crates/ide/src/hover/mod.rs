@@ -1,6 +1,7 @@
 //! Hover: what the word at the cursor is, and what the expression around it comes to.
 
 mod declarations;
+mod generated;
 mod schemas;
 mod values;
 
@@ -8,7 +9,8 @@ use cfnls_grammar::{Format, Function, Node, Span};
 use cfnls_model::{Name, Parameter, Reference, Resource, Section, value_function};
 
 pub(crate) use self::declarations::{entry, parameter, pseudo_parameter, resource};
-pub(crate) use self::schemas::{attribute, property, resource_type, type_name};
+pub(crate) use self::generated::policy_template;
+pub(crate) use self::schemas::{action, attribute, property, resource_type, type_name};
 use crate::slot::Slot;
 use crate::{Context, Markup, Role, functions, navigation, signature, symbol};
 
@@ -83,11 +85,15 @@ fn written<'a>(context: Context<'a>, node: Node<'a>, offset: usize) -> Option<Ma
             _ => Some(entry(context.template().owner(symbol.declaration)?.section, declared?)),
         };
     }
+    if let Some(markup) = generated::of_loop(context, node) {
+        return Some(markup);
+    }
     match slot.path[..] {
         _ if slot.operand.is_some() => None,
+        [.., "Policies", "*", name] if slot.is_serverless() => policy_template(name).or_else(|| property(&slot)),
         ["Resources", _, "Type"] if !node.is_key() => slot.resource_type.map(resource_type),
         _ if matches!(slot.key(), Some("Action" | "NotAction")) && !node.is_key() => {
-            schemas::action(node.text()?).or_else(|| property(&slot))
+            action(node.text()?).or_else(|| property(&slot))
         }
         _ => property(&slot),
     }

@@ -129,7 +129,7 @@ fn limits(schema: Schema, lead: &str, markup: &mut Markup) {
 }
 
 /// An IAM action, or the actions that a trailing `*` covers.
-pub(super) fn action(written: &str) -> Option<Markup> {
+pub(crate) fn action(written: &str) -> Option<Markup> {
     let (prefix, name) = written.split_once(':')?;
     let service = Service::find(prefix)?;
     let mut markup = Markup::default();

@@ -1,11 +1,12 @@
 //! The value of the expression at the cursor, in each scenario.
 
 use cfnls_grammar::{Function, Node};
-use cfnls_model::{Resolver, Value, value_function};
+use cfnls_model::{Candidate, Resolver, Value, loop_variables, value_function};
 
 use crate::{Context, Markup};
 
 const MAX_SCENARIOS: usize = 12;
+const MAX_ROUNDS: usize = 500;
 const MAX_LENGTH: usize = 400;
 
 /// The expression is the function whose name the cursor is on, or else the outermost one around it.
@@ -16,38 +17,61 @@ pub(super) fn append<'a>(context: Context<'a>, node: Node<'a>, markup: &mut Mark
         .ancestors()
         .take_while(|around| around.is_list() || is_call(around) || around.parent().is_some_and(is_variables));
     let Some(call) = own.or_else(|| operands.filter(is_call).last()) else { return };
-    let (template, inputs) = (context.template(), context.given_parameters());
-    let Some(base) = template.scenario_at(call) else {
+    let Some(outcomes) = outcomes(context, call) else {
         markup.paragraph().prose("Never deployed: the conditions around this exclude each other.");
         return;
     };
-    let mut candidates = Resolver::new(template, &inputs).resolve(call, &base);
-    candidates.dedup_by(|next, last| next.value == last.value && next.scenario == last.scenario);
     // A parameter's own hover has its values, and a bare `${Name}` tells nothing new.
     let is_plain = matches!(call.call(), Some((Function::Ref | Function::GetAtt, argument)) if argument.is_scalar());
-    let is_opaque = |value: &Value| matches!(value, Value::Unknown(text) if *text == format!("${{{}}}", call.function().map_or("", Function::key)));
-    if is_plain && own.is_none() || candidates.iter().all(|candidate| is_opaque(&candidate.value)) {
+    let opaque = Value::Unknown(format!("${{{}}}", call.function().map_or("", Function::key)));
+    if is_plain && own.is_none() || outcomes.iter().all(|outcome| outcome.value == opaque) {
         return;
     }
-    markup.paragraph().prose(if candidates.len() == 1 { "Value: " } else { "Values:" });
-    for candidate in candidates.iter().take(MAX_SCENARIOS) {
-        if candidates.len() > 1 {
+    markup.paragraph().prose(if outcomes.len() == 1 { "Value: " } else { "Values:" });
+    for outcome in outcomes.iter().take(MAX_SCENARIOS) {
+        if outcomes.len() > 1 {
             markup.item();
         }
-        let text = candidate.value.to_string();
-        let end = text.floor_char_boundary(MAX_LENGTH);
-        markup.code(&format!("{}{}", &text[..end], if end < text.len() { "..." } else { "" }));
-        let scenario = candidate.scenario.beyond(&base);
-        let mut lead = " when ";
-        for (name, holds) in scenario.conditions() {
-            markup.prose(std::mem::replace(&mut lead, " and ")).code(name).prose(&format!(" is {holds}"));
-        }
-        for choice in scenario.choices() {
-            markup.prose(std::mem::replace(&mut lead, " and ")).code(choice.name).prose(" is ").code(&choice.value);
-        }
+        describe(outcome, markup);
     }
-    if candidates.len() > MAX_SCENARIOS {
-        markup.item().prose(&format!("and {} more", candidates.len() - MAX_SCENARIOS));
+    if outcomes.len() > MAX_SCENARIOS {
+        markup.item().prose(&format!("and {} more", outcomes.len() - MAX_SCENARIOS));
+    }
+}
+
+/// The values of a call, each with only what it adds to the scenario around the call. In a loop,
+/// those of every round. None if the call is never reached.
+fn outcomes<'a>(context: Context<'a>, call: Node<'a>) -> Option<Vec<Candidate<'a>>> {
+    let (unrolled, inputs) = (context.analysis.unrolled(), context.given_parameters());
+    let mut rounds = Vec::new();
+    if loop_variables(call).next().is_some() {
+        let copies = unrolled.root().descendants().filter(|copy| copy.origin() == call.id() && !copy.is_key());
+        let outermost = copies.filter(|copy| copy.parent().is_none_or(|parent| parent.origin() != call.id()));
+        rounds.extend(outermost.take(MAX_ROUNDS).map(|copy| (unrolled, copy)));
+    }
+    if rounds.is_empty() {
+        rounds.push((context.template(), call));
+    }
+    let mut outcomes = Vec::new();
+    for (template, call) in rounds {
+        let Some(base) = template.scenario_at(call) else { continue };
+        let candidates = Resolver::new(template, &inputs).resolve(call, &base).into_iter();
+        outcomes.extend(candidates.map(|found| Candidate { scenario: found.scenario.beyond(&base), ..found }));
+    }
+    outcomes.dedup_by(|next, last| next.value == last.value && next.scenario == last.scenario);
+    Some(outcomes).filter(|outcomes| !outcomes.is_empty())
+}
+
+fn describe(outcome: &Candidate, markup: &mut Markup) {
+    let text = outcome.value.to_string();
+    let end = text.floor_char_boundary(MAX_LENGTH);
+    markup.code(&format!("{}{}", &text[..end], if end < text.len() { "..." } else { "" }));
+    let mut lead = " when ";
+    for (name, holds) in outcome.scenario.conditions() {
+        markup.prose(std::mem::replace(&mut lead, " and ")).code(name).prose(&format!(" is {holds}"));
+    }
+    for choice in outcome.scenario.choices() {
+        markup.prose(std::mem::replace(&mut lead, " and ")).code(choice.name).prose(" is ").code(&choice.value);
     }
 }
 

@@ -5,12 +5,15 @@ use cfnls_grammar::{Function, Kind, Node};
 use cfnls_model::Section;
 
 use super::{Plan, RefactoringKind, declare};
-use crate::slot::Slot;
+use crate::slot::{Operand, Slot};
 use crate::{Context, stacks};
 
 pub(super) fn plan(context: Context, node: Node) -> Option<Plan> {
-    let value = context.document().node(node.entry().map_or(node, |entry| entry.value).id());
+    let value = node.entry().map_or(node, |entry| entry.value);
     let slot = Slot::of(context, value);
+    // Other operands are names, or must be written out.
+    let is_joined = |operand: Operand| (operand.function, operand.index, operand.depth) == (Function::Join, Some(1), 2);
+    slot.operand.is_none_or(is_joined).then_some(())?;
     // A dynamic reference is not resolved in a default, and packaging needs a path as it stands.
     let is_literal = !value.text()?.contains("{{resolve:") && stacks::local_path(value).is_none();
     let property = slot.property_name().filter(|_| is_literal && slot.takes_functions())?;
@@ -22,7 +25,11 @@ pub(super) fn plan(context: Context, node: Node) -> Option<Plan> {
         fields[1].1 = Value::Text(value.deployed_text()?.into());
         fields.push(("AllowedValues", vec!["true".into(), "false".into()].into()));
     }
-    let name = context.free_name(property);
+    let tag = value.parent().and_then(|tag| tag.get("Key")?.text()).filter(|_| property == "Value");
+    let mut name = context.free_name(tag.unwrap_or(property));
+    if name.is_empty() || name.ends_with(|c: char| c.is_ascii_digit()) {
+        name = context.free_name(&format!("{}{property}", slot.path[1]));
+    }
     let mut plan =
         Plan::replace(format!("Extract parameter `{name}`"), value, Value::call(Function::Ref, name.as_str()));
     plan.edits.push(declare(context.template(), Section::Parameters, &name, Value::map(fields))?);

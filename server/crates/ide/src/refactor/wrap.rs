@@ -7,8 +7,8 @@ use cfnls_grammar::{Function, Kind, Node};
 use cfnls_model::{ReferenceKind, Section};
 
 use super::{Plan, declare};
-use crate::Context;
 use crate::slot::Slot;
+use crate::{Context, stacks};
 
 const MAX_OFFERED: usize = 5;
 
@@ -21,11 +21,17 @@ pub(super) fn plans<'a>(context: Context<'a>, node: Node<'a>) -> Vec<Plan> {
     let (Some(property), Some(scenario)) = (slot.property_name(), template.scenario_at(value)) else {
         return Vec::new();
     };
-    if value.kind() == Kind::Null || !slot.takes_functions() {
+    // Packaging reads a path, and SAM most maps, as they stand.
+    let is_read_early = stacks::local_path(value).is_some() || slot.is_serverless() && value.is_map();
+    if value.kind() == Kind::Null || !slot.takes_functions() || is_read_early {
         return Vec::new();
     }
+    // What cannot be left out, as a tag's value cannot, starts the same in both branches.
+    let is_required = slot.holders.iter().any(|holder| holder.required().contains(&property));
+    let is_needed = value.entry().is_some() && (is_required || slot.path[..slot.path.len() - 1].contains(&"Tags"));
+    let otherwise = if is_needed { value.into() } else { Value::call(Function::Ref, "AWS::NoValue") };
     let wrap = |condition: &str| {
-        let operands = vec![condition.into(), value.into(), Value::call(Function::Ref, "AWS::NoValue")];
+        let operands = vec![condition.into(), value.into(), otherwise.clone()];
         Plan::replace(format!("Wrap in Fn::If on `{condition}`"), value, Value::call(Function::If, operands))
     };
     let uses = template.references().iter().filter(|reference| reference.kind == ReferenceKind::Condition);

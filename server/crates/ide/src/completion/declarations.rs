@@ -1,0 +1,45 @@
+//! Whole parameters, mappings, conditions and outputs, where the name of one is due.
+
+use cfnls_grammar::Function;
+use cfnls_model::Section;
+
+use super::snippet::{Insertion, Shape};
+use super::{Cursor, Offers};
+use crate::Role;
+
+pub(super) fn offer<'a>(cursor: &Cursor<'a>, offers: &mut Offers<'a>) {
+    let Some(section) = cursor.slot.section().filter(|_| cursor.slot.path.len() == 1 && cursor.is_naming()) else {
+        return;
+    };
+    let described = |rest: &[(&str, Shape)]| {
+        Shape::map([("Description", Shape::BlankText)].into_iter().chain(rest.iter().cloned()))
+    };
+    let bodies = match section {
+        Section::Parameters => {
+            let choices = ("AllowedValues", Shape::List(vec![Shape::BlankText]));
+            vec![
+                ("parameter", described(&[("Type", Shape::hint("String"))])),
+                ("parameter with choices", described(&[("Type", Shape::text("String")), choices])),
+            ]
+        }
+        Section::Mappings => {
+            let row = Shape::Map(vec![(Shape::hint("Key"), Shape::BlankText)]);
+            vec![("mapping", Shape::Map(vec![(Shape::hint("Row"), row)]))]
+        }
+        Section::Conditions => {
+            let operands = vec![Shape::call(Function::Ref, Shape::BlankText), Shape::BlankText];
+            vec![("condition", Shape::call(Function::Equals, Shape::Operands(operands)))]
+        }
+        Section::Outputs => {
+            let export = ("Export", Shape::map([("Name", Shape::Blank)]));
+            vec![
+                ("output", described(&[("Value", Shape::Blank)])),
+                ("output with export", described(&[("Value", Shape::Blank), export])),
+            ]
+        }
+        _ => return,
+    };
+    for (label, body) in bodies {
+        offers.add(label, Role::Snippet).map(|offer| offer.insert(|| Insertion::Entry(Shape::hint("Name"), body)));
+    }
+}

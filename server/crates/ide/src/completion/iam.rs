@@ -1,0 +1,100 @@
+//! The words of IAM policies: actions, principals, managed policies and conditions.
+
+use cfnls_schema::iam::Service;
+use cfnls_schema::sam;
+
+use super::snippet::{Insertion, Shape};
+use super::{Cursor, Offers};
+use crate::{Role, hover};
+
+/// The services that roles most often trust, without `.amazonaws.com`.
+#[rustfmt::skip]
+const PRINCIPALS: [&str; 24] = [
+    "lambda", "ec2", "ecs-tasks", "states", "events", "apigateway", "s3", "sns", "sqs", "logs", "scheduler", "pipes",
+    "cloudfront", "cloudformation", "cloudtrail", "codebuild", "codepipeline", "codedeploy", "appsync", "firehose",
+    "glue", "eks", "sagemaker", "bedrock",
+];
+
+#[rustfmt::skip]
+const OPERATORS: [&str; 27] = [
+    "StringEquals", "StringLike", "ArnLike", "ArnEquals", "Bool", "StringNotEquals", "StringNotLike", "Null",
+    "IpAddress", "NotIpAddress", "ArnNotEquals", "ArnNotLike", "StringEqualsIgnoreCase", "StringNotEqualsIgnoreCase",
+    "NumericEquals", "NumericNotEquals", "NumericLessThan", "NumericLessThanEquals", "NumericGreaterThan",
+    "NumericGreaterThanEquals", "DateEquals", "DateNotEquals", "DateLessThan", "DateLessThanEquals", "DateGreaterThan",
+    "DateGreaterThanEquals", "BinaryEquals",
+];
+
+/// The context keys that most policies test, without `aws:`.
+#[rustfmt::skip]
+const CONTEXT_KEYS: [&str; 18] = [
+    "SourceArn", "SourceAccount", "SecureTransport", "PrincipalArn", "PrincipalAccount", "PrincipalOrgID", "SourceIp",
+    "SourceVpc", "SourceVpce", "SourceOrgID", "RequestedRegion", "ResourceAccount", "ResourceOrgID", "TagKeys",
+    "CalledVia", "CurrentTime", "MultiFactorAuthPresent", "PrincipalIsAWSService",
+];
+
+pub(super) fn values<'a>(cursor: &'a Cursor<'a>, offers: &mut Offers<'a>) {
+    let slot = &cursor.slot;
+    let policies = || sam::managed_policies(cursor.context.region.partition()).iter();
+    let principals = PRINCIPALS.iter().map(|service| format!("{service}.amazonaws.com"));
+    match (slot.key(), cursor.before.split_once(':')) {
+        (Some("Action" | "NotAction"), None) => services(cursor, offers),
+        (Some("Action" | "NotAction"), Some((prefix, _))) => actions(cursor, prefix, offers),
+        (Some("Service"), _) if slot.path.contains(&"Principal") => offers.add_all(principals, Role::Value),
+        (Some("Principal"), _) if !slot.is_in_policy => offers.add_all(principals, Role::Value),
+        (Some("ManagedPolicyArns"), _) => {
+            for &(name, arn) in policies() {
+                if let Some(offer) = offers.add(if cursor.before.starts_with("arn:") { arn } else { name }, Role::Value)
+                {
+                    offer.relevance(-(name.len() as i32)).insert(|| Insertion::Word(arn.to_owned()));
+                }
+            }
+        }
+        (Some("Policies"), _) if slot.is_serverless() && !cursor.before.is_empty() => {
+            offers.add_all(policies().map(|(name, _)| name), Role::Value);
+        }
+        _ => {}
+    }
+}
+
+/// Those of the template's own resources come first.
+fn services<'a>(cursor: &Cursor<'a>, offers: &mut Offers<'a>) {
+    let used = cursor.template.resources().filter_map(|resource| resource.type_name().split("::").nth(1));
+    let used: rustc_hash::FxHashSet<_> = used.map(str::to_lowercase).collect();
+    for prefix in Service::prefixes() {
+        if let Some(offer) = offers.add(&format!("{prefix}:"), Role::Value) {
+            offer.relevance(used.contains(prefix).into());
+            offer.insert(move || Insertion::Pattern(vec![Shape::Text(format!("{prefix}:")), Shape::Blank]));
+        }
+    }
+}
+
+fn actions<'a>(cursor: &Cursor<'a>, prefix: &str, offers: &mut Offers<'a>) {
+    let siblings = cursor.filler().parent().into_iter().flat_map(|list| list.items());
+    let listed: rustc_hash::FxHashSet<_> = siblings.filter_map(|item| item.text()).collect();
+    for action in Service::find(prefix).into_iter().flat_map(|service| &service.actions) {
+        let name = format!("{prefix}:{}", action.name);
+        if let Some(offer) = offers.add(&name, Role::Value) {
+            offer.relevance(if listed.contains(&*name) { -100 } else { -(name.len() as i32) });
+            offer.document(move || hover::action(&name));
+        }
+    }
+}
+
+/// The operators of a statement's `Condition`, and the keys below them.
+pub(super) fn condition_keys<'a>(cursor: &'a Cursor<'a>, offers: &mut Offers<'a>) {
+    match cursor.slot.path[..] {
+        _ if !cursor.slot.is_in_policy => {}
+        [.., "Condition"] => {
+            let qualified = ["ForAnyValue:", "ForAllValues:"]
+                .into_iter()
+                .flat_map(|qualifier| OPERATORS.iter().map(move |operator| format!("{qualifier}{operator}")));
+            let optional = OPERATORS.iter().filter(|name| **name != "Null").map(|name| format!("{name}IfExists"));
+            let all = OPERATORS.map(str::to_owned).into_iter().chain(optional).chain(qualified);
+            offers.add_keys(all, Role::Property, &Shape::Map(Vec::new()));
+        }
+        [.., "Condition", _] => {
+            offers.add_keys(CONTEXT_KEYS.map(|key| format!("aws:{key}")), Role::Property, &Shape::Blank);
+        }
+        _ => {}
+    }
+}

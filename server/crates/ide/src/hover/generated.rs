@@ -1,0 +1,67 @@
+//! Describes what loops and SAM make.
+
+use cfnls_grammar::{Document, Node};
+use cfnls_model::{LOOP_PREFIX, Resource, loop_variables};
+use cfnls_schema::sam;
+
+use crate::{Context, Markup, functions};
+
+const MAX_LISTED: usize = 20;
+
+/// The key of a loop, or a key in its body that is spelt with its variable.
+pub(super) fn of_loop<'a>(context: Context<'a>, key: Node<'a>) -> Option<Markup> {
+    let entry = key.entry().filter(|_| key.is_key())?;
+    let is_loop = entry.name().starts_with(LOOP_PREFIX);
+    if !is_loop && (loop_variables(key).next().is_none() || !entry.name().contains('{')) {
+        return None;
+    }
+    let is_inside = |made: Node| entry.value.holds(context.origin(made));
+    let is_made_here = |made: &Node| match is_loop {
+        true => is_inside(*made) && !made.ancestors().filter_map(Node::entry).any(|outer| is_inside(outer.key)),
+        false => made.origin() == key.id(),
+    };
+    let keys = context.analysis.unrolled().root().descendants().filter(|made| made.is_key());
+    let names = keys.filter(is_made_here).filter_map(Node::text);
+    let names: Vec<_> = names.filter(|name| is_loop || *name != entry.name()).collect();
+
+    let mut markup = Markup::default();
+    markup.prose(if is_loop { "loop " } else { "key " }).code(entry.name()).paragraph();
+    match names.is_empty() {
+        true => markup.prose("What it makes is not known before deployment."),
+        false => markup.prose("Makes ").codes(names, MAX_LISTED),
+    };
+    if is_loop {
+        markup.link(&functions::reference_page("foreach"));
+    }
+    Some(markup)
+}
+
+/// Lists the resources that SAM makes of `source`.
+pub(super) fn by_sam(context: Context, source: Resource, markup: &mut Markup) {
+    let written = context.origin(source.body());
+    let is_from_source = |made: &Resource| {
+        let origin = context.origin(made.key());
+        made.name() == source.name() || origin.id() == source.key().origin() || written.holds(origin)
+    };
+    let made = context.analysis.deployed().resources().filter(|made| !made.is_serverless());
+    let made: Vec<_> = made.filter(is_from_source).collect();
+    if !made.is_empty() {
+        markup.paragraph().prose("SAM makes:");
+    }
+    for resource in made.iter().take(MAX_LISTED) {
+        markup.item().code(resource.name()).prose(": ").code(resource.type_name());
+    }
+    if made.len() > MAX_LISTED {
+        markup.item().prose(&format!("and {} more", made.len() - MAX_LISTED));
+    }
+}
+
+pub(crate) fn policy_template(name: &str) -> Option<Markup> {
+    let template = Document::parse(sam::policy_template(name)?);
+    let statements = template.root().get("Definition")?.get("Statement")?.items();
+    let actions = statements.filter_map(|statement| statement.get("Action")).flat_map(Node::descendants);
+    let mut markup = Markup::default();
+    markup.prose("policy template ").code(name).paragraph();
+    markup.prose("Allows ").codes(actions.filter_map(Node::text), MAX_LISTED);
+    Some(markup)
+}
