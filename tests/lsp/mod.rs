@@ -1,3 +1,5 @@
 mod client;
 mod editing;
+mod features;
 mod robustness;
+mod workspace;

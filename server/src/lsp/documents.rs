@@ -13,6 +13,9 @@ use super::settings::{self, Options};
 use super::text::Text;
 use super::workspace::Neighbours;
 
+/// A template that is being begun says what it is within this many bytes.
+const MAX_BEGINNING: usize = 16 << 10;
+
 /// What all revisions of a document share.
 pub struct Identity {
     pub uri: Uri,
@@ -49,7 +52,12 @@ impl Identity {
 }
 
 pub fn path_of(uri: &Uri) -> Option<PathBuf> {
-    uri.to_file_path().filter(|_| uri.scheme().as_str() == "file").map(PathBuf::from)
+    uri.scheme().as_str().eq_ignore_ascii_case("file").then_some(())?;
+    match uri.authority().map(|authority| authority.host()) {
+        None | Some("" | "localhost") => uri.to_file_path().map(PathBuf::from),
+        // A network share, which the library would take for a drive.
+        Some(host) => cfg!(windows).then(|| format!("//{host}{}", uri.path().decode().to_string_lossy()).into()),
+    }
 }
 
 /// One state of a document and its settings.
@@ -81,9 +89,11 @@ impl Revision {
     pub fn snapshot(&self) -> &Snapshot {
         self.snapshot.get_or_init(|| {
             let identity = &self.identity;
-            let document = identity.parser().parse(self.text.contents().into());
+            let text = self.text.contents();
+            let is_foreign = !identity.is_declared && is_plainly_no_template(&text);
+            let document = identity.parser().parse(if is_foreign { "" } else { &text }.into());
             let is_template = identity.is_declared || cfnls_model::is_template(&document);
-            let is_beginning = cfnls_ide::may_become_template(&document);
+            let is_beginning = !is_foreign && cfnls_ide::may_become_template(&document);
             let is_undecided = is_beginning || !document.errors().is_empty();
             let was_template = is_template || is_undecided && identity.was_template.load(Ordering::Relaxed);
             identity.was_template.store(was_template, Ordering::Relaxed);
@@ -97,6 +107,11 @@ impl Revision {
             }
         })
     }
+}
+
+/// Editors send every YAML and JSON file, and a lock file should not cost a parse at each keystroke.
+fn is_plainly_no_template(text: &str) -> bool {
+    text.len() > MAX_BEGINNING && !text.contains("Resources") && !text.contains("AWS")
 }
 
 fn is_named_like_template(path: &Path) -> bool {

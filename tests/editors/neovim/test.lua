@@ -42,7 +42,7 @@ local function errors()
   return vim.diagnostic.get(0, { severity = vim.diagnostic.severity.ERROR })
 end
 wait('a diagnostic', function()
-  return #errors() == 1 and errors()[1].code == 'E1010'
+  return #errors() == 1 and errors()[1].message:find('not a map') ~= nil
 end)
 
 vim.ui.select = function(actions, _, choose)

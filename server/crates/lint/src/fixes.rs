@@ -27,8 +27,7 @@ pub(crate) fn prune(mut node: Node, limit: Node) -> Edit {
 
 /// Adds a top-level key in its customary place.
 pub(crate) fn add_section(template: &Template, key: &str, value: Value) -> Edit {
-    let rank = |name: &str| Section::KEYS.iter().position(|known| *known == name);
-    let before = template.root().entries().find(|entry| rank(entry.name()) > rank(key)).map(|entry| entry.key.id());
+    let before = template.key_after(key).map(Node::id);
     Edit::InsertEntry { map: template.root().id(), before, key: key.to_owned(), value }
 }
 

@@ -63,6 +63,12 @@ impl<'d> Template<'d> {
         self.root().find(section.key())
     }
 
+    /// The top-level key before which `key` belongs, in the customary order.
+    pub fn key_after(&self, key: &str) -> Option<Node<'d>> {
+        let rank = |name: &str| Section::KEYS.iter().position(|known| *known == name);
+        self.root().entries().find(|entry| rank(entry.name()) > rank(key)).map(|entry| entry.key)
+    }
+
     /// The named entries of a section, without loops and includes.
     pub fn entries(&self, section: Section) -> impl ExactSizeIterator<Item = Entry<'d>> + Clone {
         self.sections[section as usize].entries.values().copied()

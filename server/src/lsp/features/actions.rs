@@ -25,7 +25,9 @@ pub fn list(view: &View, range: Range, context: CodeActionContext) -> CodeAction
     if is_wanted(&CodeActionKind::QUICKFIX) {
         actions.extend(quick_fixes(view, span, &context));
     }
-    for refactoring in cfnls_ide::refactorings(view.context(), span.start as usize) {
+    let wants_refactorings = [CodeActionKind::REFACTOR_REWRITE, CodeActionKind::REFACTOR_EXTRACT].iter().any(is_wanted);
+    let refactorings = wants_refactorings.then(|| cfnls_ide::refactorings(view.context(), span.start as usize));
+    for refactoring in refactorings.into_iter().flatten() {
         let kind = match refactoring.kind {
             RefactoringKind::Rewrite => CodeActionKind::REFACTOR_REWRITE,
             RefactoringKind::Extract => CodeActionKind::REFACTOR_EXTRACT,

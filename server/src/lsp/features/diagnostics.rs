@@ -8,6 +8,9 @@ use super::View;
 use crate::lsp::documents::Revision;
 use crate::lsp::session::Session;
 
+/// The rules on declarations that nothing uses, which editors fade.
+const UNUSED: [&str; 3] = ["W2001", "W7001", "W8001"];
+
 pub fn all(session: &Session, revision: &Revision) -> Vec<Diagnostic> {
     let Some(view) = View::of(session, revision) else { return Vec::new() };
     findings(&view).iter().map(|finding| of(&view, finding)).collect()
@@ -46,6 +49,7 @@ pub(super) fn of(view: &View, finding: &Finding) -> Diagnostic {
             Level::Informational => DiagnosticSeverity::INFORMATION,
         }),
         code: Some(NumberOrString::String(finding.rule.id.to_owned())),
+        tags: UNUSED.contains(&finding.rule.id).then(|| vec![DiagnosticTag::UNNECESSARY]),
         source: Some("cfnls".to_owned()),
         message: finding
             .help

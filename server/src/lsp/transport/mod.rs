@@ -59,8 +59,8 @@ where
                 _ = from_client.send(response).await;
                 continue;
             }
-            Err(refusal) => {
-                running.spawn(async move { outbox.send(refusal).await });
+            Err((id, error)) => {
+                running.spawn(async move { outbox.send(Response::from_error(id, error)).await });
                 continue;
             }
         };
@@ -105,15 +105,15 @@ enum Message {
     Response(Response),
 }
 
-fn decode(body: &[u8], uris: &OddUris) -> Result<Message, Response> {
-    let mut message = mend::parse(body).map_err(|_| Response::from_error(Id::Null, Error::parse_error()))?;
+fn decode(body: &[u8], uris: &OddUris) -> Result<Message, (Id, Error)> {
+    let mut message = mend::parse(body).map_err(|_| (Id::Null, Error::parse_error()))?;
     uris.escape(&mut message);
     let id = message.get("id").and_then(|id| serde_json::from_value(id.clone()).ok()).unwrap_or(Id::Null);
     let decoded = match message.get("method") {
         Some(_) => serde_json::from_value(message).map(Message::Request),
         None => serde_json::from_value(message).map(Message::Response),
     };
-    decoded.map_err(|_| Response::from_error(id, Error::invalid_request()))
+    decoded.map_err(|_| (id, Error::invalid_request()))
 }
 
 fn read_from(input: impl Read + Send + 'static) -> mpsc::Receiver<Vec<u8>> {

@@ -41,18 +41,12 @@ pub(super) fn offer<'a>(cursor: &'a Cursor<'a>, offers: &mut Offers<'a>) {
     let is_tagged = cursor.filler().parent().is_some_and(|call| call.style() == Style::Tag);
     let is_bare = cursor.is_bare() && !is_tagged;
     let is_map_due = cursor.slot.operand.is_none() && cursor.slot.types() == Types::OBJECT;
-    if cursor.node.is_key()
-        && cursor.filler().len() == 1
-        && !(is_yaml
-            && is_bare
-            && cursor.before.is_empty()
-            && cursor.may_be_value()
-            && cursor.filler().style() != Style::Flow)
-    {
+    let prefers_tag = is_bare && cursor.before.is_empty() && cursor.may_be_value();
+    if cursor.node.is_key() && cursor.filler().len() == 1 && !prefers_tag {
         each(cursor, offers, |function| {
             (function.key().to_owned(), Insertion::Entry(Shape::text(function.key()), argument(function)))
         });
-    } else if cursor.may_be_value() && cursor.before.is_empty() && is_bare && !cursor.is_automatic && !is_map_due {
+    } else if prefers_tag && !cursor.is_automatic && !is_map_due {
         let label =
             |function: Function| if is_yaml { format!("!{}", function.name()) } else { function.key().to_owned() };
         each(cursor, offers, |function| (label(function), Insertion::Value(Shape::call(function, argument(function)))));

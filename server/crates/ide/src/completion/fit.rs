@@ -23,6 +23,8 @@ pub(super) struct Wish<'a> {
     uses: FxHashMap<&'a str, (i32, i32)>,
     /// The names in the list that the cursor adds to.
     listed: Vec<&'a str>,
+    /// The names that the cursor's entry uses already.
+    nearby: FxHashSet<&'a str>,
     /// The resources that need the cursor's, so that naming one would close a cycle.
     dependents: FxHashSet<&'a str>,
 }
@@ -45,6 +47,7 @@ impl<'a> Wish<'a> {
             .filter(|list| list.is_list() && list.parent().and_then(Node::function).is_none());
         let siblings =
             list.into_iter().flat_map(Node::items).map(|item| item.argument_of(Function::Ref).unwrap_or(item));
+        let own_entry = template.owner(cursor.node).map(|owner| owner.entry.value);
         let is_output = slot.path.first() == Some(&"Outputs");
         let key_words = words(if is_output { slot.path.get(1).copied() } else { slot.key() }.unwrap_or_default());
         let mut patterns = schemas.clone().filter_map(Schema::pattern);
@@ -54,6 +57,11 @@ impl<'a> Wish<'a> {
         Self {
             cursor,
             is_arn_due,
+            nearby: own_entry
+                .into_iter()
+                .flat_map(|own| template.references_in(own))
+                .map(|used| used.name.text)
+                .collect(),
             dependents: slot.resource.map(|own| dependents(template, own.name())).unwrap_or_default(),
             formats: schemas.filter_map(Schema::format).filter(|format| format.starts_with("AWS::")).collect(),
             types: if is_whole { slot.types() } else { Types::empty() },
@@ -73,9 +81,10 @@ impl<'a> Wish<'a> {
     pub fn name(&self, name: &str) -> i32 {
         let (uses, alike) = self.uses.get(name).copied().unwrap_or_default();
         let by_use = if uses == 0 { 6 } else { uses.min(5) + 4 * alike.min(3) };
-        let by_words = 8 * shared(&self.key_words, name).min(3) + 3 * shared(&self.owner_words, name).min(4);
+        let by_words = 8 * shared(&self.key_words, name).min(3) + 4 * shared(&self.owner_words, name).min(4);
+        let by_place = if self.nearby.contains(name) { 5 } else { 0 };
         // Typing on leads to a longer name, but not to a shorter one.
-        if self.listed.contains(&name) { -CERTAIN } else { by_use + by_words - name.len() as i32 / 3 }
+        if self.listed.contains(&name) { -CERTAIN } else { by_use + by_words + by_place - name.len() as i32 / 3 }
     }
 
     /// A parameter, condition or mapping. One that is not used yet is waiting to be.

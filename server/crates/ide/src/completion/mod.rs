@@ -80,8 +80,8 @@ impl<'a> Cursor<'a> {
 
     /// Whether a value could stand here. In YAML, a word alone on its line may be a key or a value.
     fn may_be_value(&self) -> bool {
-        !self.node.is_key()
-            || self.template.document().format() == Format::Yaml && self.is_new_key() && self.filler().len() == 1
+        let map = self.filler();
+        !self.node.is_key() || self.is_new_key() && map.len() == 1 && !map.source().starts_with('{')
     }
 
     /// Whether this is a key with no colon or value yet.

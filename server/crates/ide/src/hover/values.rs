@@ -45,8 +45,9 @@ fn outcomes<'a>(context: Context<'a>, call: Node<'a>) -> Option<Vec<Candidate<'a
     let (unrolled, inputs) = (context.analysis.unrolled(), context.given_parameters());
     let mut rounds = Vec::new();
     if loop_variables(call).next().is_some() {
-        let copies = unrolled.root().descendants().filter(|copy| copy.origin() == call.id() && !copy.is_key());
-        let outermost = copies.filter(|copy| copy.parent().is_none_or(|parent| parent.origin() != call.id()));
+        let is_copy = |copy: Node| call.holds(context.origin(copy));
+        let outermost =
+            unrolled.root().descendants().filter(|&copy| is_copy(copy) && !copy.parent().is_some_and(is_copy));
         rounds.extend(outermost.take(MAX_ROUNDS).map(|copy| (unrolled, copy)));
     }
     if rounds.is_empty() {

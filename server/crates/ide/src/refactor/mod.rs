@@ -68,9 +68,7 @@ fn enclosing(node: Node<'_>, function: Function) -> Option<(Node<'_>, Node<'_>)>
 /// Adds an entry to a section, and the section in its customary place if there is none.
 fn declare(template: &Template, section: Section, name: &str, value: Value) -> Option<Edit> {
     let Some(existing) = template.section(section) else {
-        let later = || Section::KEYS.iter().skip_while(|key| **key != section.key());
-        let next = template.root().entries().find(|entry| later().any(|key| *key == entry.name()));
-        let (map, before) = (template.root().id(), next.map(|entry| entry.key.id()));
+        let (map, before) = (template.root().id(), template.key_after(section.key()).map(Node::id));
         return Some(Edit::InsertEntry {
             map,
             before,

@@ -1,0 +1,9 @@
+//! Text in, text out. `$0` is the cursor.
+
+mod completion;
+mod fixture;
+mod hover;
+mod navigation;
+mod refactor;
+mod rename;
+mod stacks;

@@ -1,0 +1,80 @@
+//! Nested stacks, exports and symbols in other files.
+
+use std::fs;
+use std::time::Duration;
+
+use serde_json::{Value, json};
+use tempfile::TempDir;
+use tower_lsp_server::ls_types::Uri;
+
+use super::client::{Client, after, each, list, range_of};
+
+const PARENT: &str = "\
+Resources:
+  Network:
+    Type: AWS::CloudFormation::Stack
+    Properties:
+      TemplateURL: ./my stacks/network.yaml
+Outputs:
+  A:
+    Value: !GetAtt Network.Outputs.VpcId
+  B:
+    Value: !ImportValue shop-vpc
+";
+const CHILD: &str = "\
+Resources:
+  Vpc: {Type: AWS::EC2::VPC, Properties: {CidrBlock: 10.0.0.0/16}}
+Outputs:
+  VpcId: {Value: !Ref Vpc, Export: {Name: shop-vpc}}
+";
+
+struct Project {
+    _folder: TempDir,
+    client: Client,
+    parent: Uri,
+    child: Uri,
+}
+
+/// The parent is open, and the child only saved.
+fn project() -> Project {
+    let folder = tempfile::tempdir().unwrap();
+    let uri = |path| Uri::from_file_path(folder.path().join(path)).unwrap();
+    fs::create_dir(folder.path().join("my stacks")).unwrap();
+    fs::write(folder.path().join("my stacks/network.yaml"), CHILD).unwrap();
+    let mut client = Client::with(json!({ "capabilities": {}, "rootUri": uri("") }));
+    client.open(uri("parent.yaml").as_str(), PARENT);
+    Project { client, parent: uri("parent.yaml"), child: uri("my stacks/network.yaml"), _folder: folder }
+}
+
+/// The index is made in the background, and nothing tells when it is done.
+fn eventually(mut ask: impl FnMut() -> Value) -> Value {
+    let answers = (0..3000).map(|attempt| {
+        std::thread::sleep(Duration::from_millis(attempt.min(20)));
+        ask()
+    });
+    answers.into_iter().find(|answer| !answer[0].is_null()).expect("the index is made")
+}
+
+#[test]
+fn a_nested_stack_is_read_from_its_file_or_its_buffer() {
+    let Project { client, parent, child, .. } = &mut project();
+    let (parent, child) = (parent.as_str(), child.as_str());
+    assert_eq!(client.ask("documentLink", parent, json!({}))[0]["target"], child);
+    let found = client.ask("definition", parent, after(PARENT, "Outputs.Vpc"));
+    assert_eq!(found, json!([{ "uri": child, "range": range_of(CHILD, "VpcId") }]));
+
+    client.open(child, &CHILD.replace("VpcId", "Unsaved"));
+    let offers = client.ask("completion", parent, after(PARENT, "Outputs."));
+    assert_eq!(each(&list(&offers["items"]), "label"), ["Outputs.Unsaved"]);
+}
+
+#[test]
+fn exports_and_symbols_come_from_the_index() {
+    let Project { client, parent, child, .. } = &mut project();
+    let found = eventually(|| client.ask("definition", parent.as_str(), after(PARENT, "shop")));
+    assert_eq!(found, json!([{ "uri": child, "range": range_of(CHILD, "VpcId") }]));
+    let offers = client.ask("completion", parent.as_str(), after(PARENT, "shop"));
+    assert_eq!(each(&list(&offers["items"]), "label"), ["shop-vpc"]);
+    let symbols = client.request("workspace/symbol", json!({ "query": "vpc" }));
+    assert_eq!(each(&list(&symbols["result"]), "name"), ["Vpc", "VpcId"]);
+}
