@@ -3,4 +3,11 @@ return {
   cmd = { 'cfnls', 'server' },
   filetypes = { 'yaml', 'json', 'yaml.cloudformation', 'json.cloudformation' },
   root_markers = { { '.cfnlintrc', '.cfnlintrc.yaml', '.cfnlintrc.yml', '.git' }, 'samconfig.toml' },
+  -- Taking `!Ref` or `Runtime` from the menu opens the menu of what may follow.
+  capabilities = { experimental = { commands = { 'editor.action.triggerSuggest' } } },
+  commands = {
+    ['editor.action.triggerSuggest'] = function()
+      vim.schedule(vim.lsp.completion.get)
+    end,
+  },
 }

@@ -3,13 +3,14 @@
 use serde_json::Value;
 use tower_lsp_server::ls_types::*;
 
-use super::features::{actions, highlighting};
+use super::features::{actions, completion, highlighting};
 use super::text::Encoding;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Abilities {
     pub encoding: Encoding,
     pub snippets: bool,
+    pub suggests_again: bool,
     pub markdown_hover: bool,
     pub markdown_completion: bool,
     pub nested_symbols: bool,
@@ -30,15 +31,15 @@ impl Abilities {
         let lists = |path, item: &str| {
             capabilities.pointer(path).and_then(Value::as_array).is_some_and(|items| items.contains(&item.into()))
         };
-        let versioned_edits = has("/workspace/workspaceEdit/documentChanges");
         Self {
             encoding: if lists("/general/positionEncodings", "utf-8") { Encoding::Utf8 } else { Encoding::Utf16 },
             snippets: has("/textDocument/completion/completionItem/snippetSupport"),
+            suggests_again: lists("/experimental/commands", completion::SUGGEST),
             markdown_hover: lists("/textDocument/hover/contentFormat", "markdown"),
             markdown_completion: lists("/textDocument/completion/completionItem/documentationFormat", "markdown"),
             nested_symbols: has("/textDocument/documentSymbol/hierarchicalDocumentSymbolSupport"),
-            versioned_edits,
-            confirms_edits: versioned_edits && has("/workspace/workspaceEdit/changeAnnotationSupport"),
+            versioned_edits: has("/workspace/workspaceEdit/documentChanges"),
+            confirms_edits: has("/workspace/workspaceEdit/changeAnnotationSupport"),
             pulls_diagnostics: has("/textDocument/diagnostic"),
             refreshes_diagnostics: has("/workspace/diagnostics/refreshSupport"),
             signature_offsets: has(

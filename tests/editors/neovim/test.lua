@@ -1,24 +1,89 @@
--- Edits a template in Neovim, through Neovim's own LSP client and commands.
+-- Types into a second Neovim, key by key, and checks what a user would see there.
 
-local function wait(what, condition)
-  assert(vim.wait(20000, condition, 10), 'timed out waiting for ' .. what)
-  print('ok: ' .. what .. '\n')
+local folder = vim.fn.tempname() .. ' [1]'
+vim.fn.mkdir(folder)
+local editor = vim.fn.jobstart({ vim.v.progpath, '--clean', '--embed', '--headless', '-n' }, { rpc = true, cwd = folder })
+
+local function run(code, ...)
+  return vim.rpcrequest(editor, 'nvim_exec_lua', code, { ... })
 end
 
-local function text(buffer)
-  return table.concat(vim.api.nvim_buf_get_lines(buffer or 0, 0, -1, false), '\n')
+local function text()
+  return table.concat(run('return vim.api.nvim_buf_get_lines(0, 0, -1, false)'), '\n')
 end
 
-local function go_to(word)
-  vim.fn.cursor(1, 1)
-  assert(vim.fn.search(word) > 0, word .. ' is not in the buffer')
+local function wait(what, condition, ...)
+  local arguments = { ... }
+  local holds = vim.wait(20000, function()
+    return run('return not not (' .. condition .. ')', unpack(arguments))
+  end, 10)
+  assert(holds, ('timed out waiting for %s, with this text:\n%s'):format(what, text()))
 end
 
-vim.lsp.config('cfnls', { cmd = { vim.env.CFNLS, 'server' } })
-vim.lsp.enable('cfnls')
+local function see(what, condition, ...)
+  wait(what, condition, ...)
+  io.write('ok: ', what, '\n')
+end
 
-local file = vim.fn.tempname() .. ' [1].yaml'
-vim.fn.writefile(vim.split([[
+-- Neovim answers only once it has come to rest, as it does between the keys of a person.
+local function press(keys)
+  vim.rpcrequest(editor, 'nvim_input', keys)
+  vim.wait(30)
+  run('')
+end
+
+-- Takes an offer from the menu that is about to open.
+local function take(label)
+  local place = 'vim.fn.index(vim.tbl_map(function(item) return item.abbr end, vim.fn.complete_info().items), (...))'
+  wait('the offer ' .. label, 'vim.fn.pumvisible() == 1 and ' .. place .. ' >= 0', label)
+  local index = run('return ' .. place, label)
+  assert(index < 5, label .. ' is not among the first offers')
+  press(('<C-n>'):rep(index + 1))
+  press('<C-y>')
+end
+
+local function complete(typed, label)
+  press(typed .. '<C-x><C-o>')
+  take(label)
+end
+
+local function open(name, content)
+  vim.fn.writefile(vim.split(content, '\n', { trimempty = true }), vim.fs.joinpath(folder, name))
+  run('vim.cmd.edit({ vim.fn.fnameescape(...), bang = true })', name)
+  return run('return vim.bo.filetype')
+end
+
+local ERRORS = 'vim.diagnostic.get(0, { severity = vim.diagnostic.severity.ERROR })'
+
+run(
+  [[
+  vim.opt.runtimepath:prepend(...)
+  vim.cmd('runtime! ftdetect/*.lua')
+  vim.lsp.config('cfnls', { cmd = { vim.env.CFNLS, 'server' } })
+  vim.lsp.enable('cfnls')
+  vim.o.completeopt = 'menuone,noselect,fuzzy'
+  vim.api.nvim_create_autocmd('LspAttach', { callback = function(event)
+    vim.lsp.completion.enable(true, event.data.client_id, event.buf)
+  end })
+  vim.ui.select = function(actions, _, choose) choose(actions[1]) end
+  ]],
+  vim.fs.normalize(vim.fs.joinpath(vim.fn.fnamemodify(arg[0], ':p:h'), '../../../editors/neovim'))
+)
+
+for _, case in ipairs({
+  { 'a.yml', 'Resources:\n  A:\n    Type: AWS::SNS::Topic', 'yaml.cloudformation' },
+  { 'b.template', '{\n  "AWSTemplateFormatVersion": "2010-09-09"\n}', 'json.cloudformation' },
+  { 'appspec.yml', 'Resources:\n  - Target:\n      Type: AWS::ECS::Service', 'yaml' },
+  { 'serverless.yml', 'resources:\n  Resources:\n    A:\n      Type: AWS::SNS::Topic', 'yaml' },
+  { 'c.json', '{\n  "TemplateBody": {\n    "AWSTemplateFormatVersion": "2010-09-09"\n  }\n}', 'json' },
+}) do
+  assert(open(case[1], case[2]) == case[3], case[1] .. ' is not ' .. case[3])
+end
+io.write('ok: file types\n')
+
+open(
+  'lookup.yaml',
+  [[
 Mappings:
   Lookup:
     Logs:
@@ -33,38 +98,84 @@ Outputs:
     Description: é😀
     Value: !GetAtt
       Fn::FindInMap: [Lookup, Logs, Host]
-]], '\n', { trimempty = true }), file)
-vim.cmd.edit(vim.fn.fnameescape(file))
+]]
+)
+see('a diagnostic', '#' .. ERRORS .. ' == 1 and ' .. ERRORS .. '[1].message:find("not a map")')
+press(']dgra')
+see('the GetAtt fix', 'vim.bo.modified and #' .. ERRORS .. ' == 0')
+press('gg/BucketName<CR>K')
+see(
+  'a hover',
+  [[vim.b.lsp_floating_preview and table.concat(
+    vim.api.nvim_buf_get_lines(vim.api.nvim_win_get_buf(vim.b.lsp_floating_preview), 0, -1, false)
+  ):find('A change replaces the resource')]]
+)
 
-assert(vim.bo.filetype == 'yaml.cloudformation', vim.bo.filetype)
-
-local function errors()
-  return vim.diagnostic.get(0, { severity = vim.diagnostic.severity.ERROR })
+open('template.yaml', '')
+wait('the server', 'vim.bo.omnifunc ~= ""')
+complete('i', 'CloudFormation template')
+for _, keys in ipairs({ 'Shop', '<Tab>', 'Orders', '<Tab>' }) do
+  press(keys)
 end
-wait('a diagnostic', function()
-  return #errors() == 1 and errors()[1].message:find('not a map') ~= nil
-end)
+complete('sqs', 'AWS::SQS::Queue')
+complete('<Esc>Go<C-u>  role', 'AWS::IAM::Role')
+press('<Tab>')
+complete('lam', 'lambda.amazonaws.com')
+complete('<Esc>Go<C-u>  fun', 'AWS::Lambda::Function')
+press('Worker')
+press('<Tab>')
+complete('Zip', 'ZipFile')
+press('pass')
+press('<Tab>')
+complete('', '!GetAtt Role.Arn')
+press('<Tab>')
+press('index.handler')
+press('<Tab>')
+complete('python3.13', 'python3.13')
+complete('<Esc>Go<C-u>  EventSourceM', 'AWS::Lambda::EventSourceMapping')
+press('<Tab>')
+complete('!R', '!Ref')
+take('Worker')
+press('<Tab>')
+complete('!G', '!GetAtt')
+take('Orders.Arn')
+press('<Esc>')
 
-vim.ui.select = function(actions, _, choose)
-  choose(actions[1])
-end
-vim.fn.cursor(errors()[1].lnum + 1, errors()[1].col + 1)
-vim.lsp.buf.code_action({ context = { only = { 'quickfix' } }, apply = true })
-wait('the GetAtt fix', function()
-  return vim.bo.modified and #errors() == 0
-end)
+local expected = [[
+AWSTemplateFormatVersion: '2010-09-09'
+Description: Shop
+Resources:
+  Orders:
+    Type: AWS::SQS::Queue
+  Role:
+    Type: AWS::IAM::Role
+    Properties:
+      AssumeRolePolicyDocument:
+        Version: '2012-10-17'
+        Statement:
+          - Effect: Allow
+            Principal:
+              Service: lambda.amazonaws.com
+            Action: sts:AssumeRole
+  Worker:
+    Type: AWS::Lambda::Function
+    Properties:
+      Code:
+        ZipFile: pass
+      Role: !GetAtt Role.Arn
+      Handler: index.handler
+      Runtime: python3.13
+  EventSourceMapping:
+    Type: AWS::Lambda::EventSourceMapping
+    Properties:
+      FunctionName: !Ref Worker
+      EventSourceArn: !GetAtt Orders.Arn]]
+assert(vim.trim(text()) == expected, text())
+io.write('ok: a template written by completion\n')
 
-go_to('BucketName')
-vim.lsp.buf.hover()
-wait('a hover', function()
-  local window = vim.b.lsp_floating_preview
-  return window and text(vim.api.nvim_win_get_buf(window)):find('A change replaces the resource') ~= nil
-end)
+run('vim.fn.confirm = function(question) vim.g.question = question; return 1 end')
+press('gg/Orders<CR>')
+run('vim.lsp.buf.rename("Jobs")')
+see('a confirmed rename', 'vim.g.question and vim.g.question:find("replaces") and vim.fn.search("Jobs.Arn", "n") > 0')
 
-go_to('BucketName')
-vim.fn.append('.', '      Versioni')
-local client = vim.lsp.get_clients({ name = 'cfnls' })[1]
-local place = { textDocument = vim.lsp.util.make_text_document_params(), position = { line = vim.fn.line('.'), character = 14 } }
-local offers = client:request_sync('textDocument/completion', place, 20000, 0).result
-assert(offers.items[1].label == 'VersioningConfiguration', vim.inspect(offers))
-print('ok: a completion\n')
+vim.fn.jobstop(editor)

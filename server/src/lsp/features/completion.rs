@@ -4,6 +4,9 @@ use tower_lsp_server::ls_types::*;
 
 use super::{View, markup};
 
+/// The client's own command that opens the list of completions.
+pub const SUGGEST: &str = "editor.action.triggerSuggest";
+
 pub fn list(view: &View, position: Position, context: Option<CompletionContext>) -> Option<CompletionResponse> {
     let identity = &view.revision.identity;
     let is_json = identity.uri.path().as_str().to_ascii_lowercase().ends_with(".json");
@@ -38,6 +41,8 @@ fn item(view: &View, range: Range, completion: Completion) -> CompletionItem {
         detail: completion.detail,
         documentation: documentation.map(Documentation::MarkupContent),
         text_edit: Some(TextEdit::new(range, text).into()),
+        command: (completion.leads_on && view.abilities.suggests_again)
+            .then(|| Command::new("Suggest".into(), SUGGEST.into(), None)),
         insert_text_format: Some(format),
         insert_text_mode: Some(mode),
         ..Default::default()

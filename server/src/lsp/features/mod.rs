@@ -1,7 +1,8 @@
 //! Turns the answers of `cfnls_ide` and `cfnls_lint` into LSP types, one group of requests per file.
 //!
-//! To add a request, such as formatting or a command: write a function of a [`View`] here, route to
-//! it in `server.rs` with `Session::answer`, and announce it in `capabilities.rs`.
+//! To add a request: write a function of a [`View`] here, route to it in `server.rs` with
+//! `Session::answer`, and announce it in `capabilities.rs`. `workspace/executeCommand` goes the same
+//! way, with the document's URI as the command's first argument.
 
 pub mod actions;
 pub mod completion;

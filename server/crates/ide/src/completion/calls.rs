@@ -72,7 +72,9 @@ fn each<'a>(cursor: &'a Cursor<'a>, offers: &mut Offers<'a>, write: impl Fn(Func
         let (label, insertion) = write(function);
         if is_allowed && let Some(offer) = offers.add(&label, Role::Function) {
             let rank = ORDER.iter().position(|common| *common == function).unwrap_or(ORDER.len());
+            use Function::{Condition, FindInMap, GetAtt, If, Ref};
             offer
+                .leads_on(matches!(function, Ref | GetAtt | If | FindInMap | Condition))
                 .relevance(-1 - rank as i32)
                 .insert(|| insertion)
                 .document(move || Some(hover::function(function, format)));

@@ -14,6 +14,7 @@ pub(super) struct Wish<'a> {
     pub cursor: &'a Cursor<'a>,
     /// What the schema calls the value, such as `AWS::IAM::Role.Arn`.
     formats: Vec<&'static str>,
+    is_whole: bool,
     types: Types,
     is_arn_due: bool,
     /// Those of the property's name, and of the entry's.
@@ -56,6 +57,7 @@ impl<'a> Wish<'a> {
                 && (key_words.iter().any(|word| word == "arn") || slot.key() == Some("Role") && slot.is_serverless());
         Self {
             cursor,
+            is_whole,
             is_arn_due,
             nearby: own_entry
                 .into_iter()
@@ -106,8 +108,10 @@ impl<'a> Wish<'a> {
     }
 
     pub fn pseudo_parameter(&self, name: &str) -> i32 {
-        self.uses.get(name).map_or(0, |(uses, alike)| uses.min(&5) + alike.min(&3)) - 5
-            + self.kind([].into_iter(), name.ends_with("ARNs"))
+        let by_use = self.uses.get(name).map_or(0, |(uses, alike)| uses.min(&5) + alike.min(&3));
+        // These make a name or an ARN unique.
+        let is_usual = !self.is_whole && matches!(name, "AWS::StackName" | "AWS::Region" | "AWS::AccountId");
+        by_use + if is_usual { 5 } else { -8 } + self.kind([].into_iter(), name.ends_with("ARNs"))
     }
 
     pub fn reference(&self, resource: Resource) -> i32 {

@@ -62,7 +62,7 @@ fn services<'a>(cursor: &Cursor<'a>, offers: &mut Offers<'a>) {
     let used: rustc_hash::FxHashSet<_> = used.map(str::to_lowercase).collect();
     for prefix in Service::prefixes() {
         if let Some(offer) = offers.add(&format!("{prefix}:"), Role::Value) {
-            offer.relevance(used.contains(prefix).into());
+            offer.relevance(used.contains(prefix).into()).leads_on(true);
             offer.insert(move || Insertion::Pattern(vec![Shape::Text(format!("{prefix}:")), Shape::Blank]));
         }
     }

@@ -123,8 +123,14 @@ fn properties<'a>(
             _ if is_one_of_required || usual.contains(&name) => 2,
             _ => i32::from(in_peers.contains(name)),
         };
-        let kind = hover::type_name(schema);
-        offer.relevance(relevance).detail(if is_required { format!("{kind}, required") } else { kind });
+        let is_choice = schema.all_enum_values().len() > 1 || matches!(name, "Type" | "Runtime" | "DependsOn");
+        offer.leads_on(is_choice && cursor.is_new_key());
+        let kind = if schema.all_types().is_empty() { String::new() } else { hover::type_name(schema) };
+        offer.relevance(relevance).detail(match is_required {
+            true if kind.is_empty() => "required".to_owned(),
+            true => format!("{kind}, required"),
+            false => kind,
+        });
         let documented = below.clone();
         offer.document(move || hover::property(&documented));
         offer.insert(move || insertion(Shape::text(name), shape(&below)));
@@ -159,6 +165,7 @@ fn shape(slot: &Slot) -> Shape {
 pub(super) fn first_properties(resource_type: ResourceType) -> Shape {
     let schema = resource_type.schema();
     let mut names = schema.all_required();
+    names.sort_unstable();
     names.extend(customary(resource_type).iter().filter(|name| !schema.all_required().contains(name)));
     Shape::map(names.into_iter().map(|name| (name, Shape::below(name, schema.property(name), 0))))
 }

@@ -50,9 +50,11 @@ pub struct Completion {
     pub role: Role,
     pub detail: Option<String>,
     pub documentation: Option<Markup>,
+    /// Whether there is a choice to make next, so that the editor should ask again.
+    pub leads_on: bool,
     /// With its indentation in full.
     pub plain: String,
-    /// With tab stops, indented relative to the cursor's line. None if `plain` is just a word.
+    /// With tab stops, indented relative to the cursor's line. None if `plain` will do.
     pub snippet: Option<String>,
 }
 

@@ -23,6 +23,7 @@ pub(super) struct Offer<'a> {
     quality: u8,
     relevance: i32,
     detail: Option<String>,
+    leads_on: bool,
     insertion: Option<Lazy<'a, Insertion>>,
     documentation: Option<Lazy<'a, Option<Markup>>>,
 }
@@ -41,6 +42,11 @@ impl<'a> Offer<'a> {
 
     pub fn detail(&mut self, detail: impl Into<String>) -> &mut Self {
         self.detail = Some(detail.into()).filter(|detail| !detail.is_empty());
+        self
+    }
+
+    pub fn leads_on(&mut self, leads_on: bool) -> &mut Self {
+        self.leads_on = leads_on;
         self
     }
 
@@ -93,6 +99,7 @@ impl<'a> Offers<'a> {
             quality,
             relevance: 0,
             detail: None,
+            leads_on: false,
             insertion: None,
             documentation: None,
         }))
@@ -142,6 +149,7 @@ impl<'a> Offers<'a> {
                 filter: offer.filter,
                 role: offer.role,
                 detail: offer.detail,
+                leads_on: offer.leads_on,
                 documentation,
                 plain,
                 snippet,

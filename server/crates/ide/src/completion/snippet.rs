@@ -66,7 +66,9 @@ impl Shape {
 
     /// The required properties of a map.
     pub fn required(schema: Schema, depth: usize) -> Self {
-        Self::map(schema.all_required().into_iter().map(|name| (name, Self::below(name, schema.property(name), depth))))
+        let mut names = schema.all_required();
+        names.sort_unstable();
+        Self::map(names.into_iter().map(|name| (name, Self::below(name, schema.property(name), depth))))
     }
 
     pub fn below(name: &str, schema: Option<Schema>, depth: usize) -> Self {
@@ -76,12 +78,13 @@ impl Shape {
     /// What a schema requires of the value of the property `name`.
     pub fn of(name: &str, schema: Schema, depth: usize) -> Self {
         let items = || Self::List(vec![Self::below("", schema.item(), depth)]);
+        let has_required = |item: Schema| !item.all_required().is_empty();
         match (schema.all_types(), &schema.all_enum_values()[..]) {
             _ if holds_policy(name, schema) => Self::policy(name),
             (_, [Literal::String(only)]) => Self::text(only),
             (Types::ARRAY, _) => items(),
             (Types::STRING, _) => Self::BlankText,
-            (types, _) if types.contains(Types::ARRAY) && name == "Statement" => items(),
+            (types, _) if types.contains(Types::ARRAY) && schema.item().is_some_and(has_required) => items(),
             (types, _) if types == Types::OBJECT || types.is_empty() && !schema.all_properties().is_empty() => {
                 Self::required(schema, depth)
             }
@@ -166,10 +169,11 @@ impl<'a> Place<'a> {
         }
     }
 
-    /// The plain text, and the snippet if there is more to it than a word.
+    /// The plain text, and the snippet if it has blanks or several lines.
     pub fn write(&self, insertion: &Insertion) -> (String, Option<String>) {
         let mut writer = Writer { place: self, format: self.layout.format, pieces: Vec::new() };
         writer.insertion(insertion);
+        writer.pieces.retain(|piece| !matches!(piece, Piece::Text(text) if text.is_empty()));
         let blanks = writer.pieces.iter().filter(|piece| matches!(piece, Piece::Blank(_))).count();
         let (mut plain, mut snippet, mut number) = (String::new(), String::new(), 0);
         let escaped = |text: &str| text.replace('\\', "\\\\").replace('$', "\\$").replace('}', "\\}");
@@ -193,9 +197,10 @@ impl<'a> Place<'a> {
                 }
             }
         }
-        // Neovim takes only the first word of a text that is no snippet.
-        let is_word = blanks == 0 && !plain.contains(char::is_whitespace);
-        (plain, (!is_word).then_some(snippet))
+        // In Neovim a snippet ends the one that the user is filling in, so plain text is better where it will do.
+        let ends_in_blank = matches!(writer.pieces.last(), Some(Piece::Blank(hint)) if hint.is_empty());
+        let is_simple = blanks == usize::from(ends_in_blank) && !snippet.contains('\n');
+        (plain, (!is_simple).then_some(snippet))
     }
 }
 
@@ -253,12 +258,7 @@ impl Writer<'_> {
             Insertion::Value(value) => self.inline(value, &indent, place.is_flow),
             Insertion::Document(format, shape) => {
                 self.format = *format;
-                if *format == Format::Json {
-                    self.inline(shape, "", true)
-                } else {
-                    self.block(shape, "")
-                }
-                self.line("");
+                if *format == Format::Json { self.inline(shape, "", true) } else { self.block(shape, "") }
             }
         }
         if place.patch.comma_after && (place.quoting != Quoting::Inside) && (place.is_new_key || !place.is_key) {

@@ -15,7 +15,8 @@ pub(crate) fn type_name(schema: Schema) -> String {
             // A list may have lists of itself as items.
             let item =
                 schema.item().filter(|item| !item.all_types().contains(Types::ARRAY) && !item.all_types().is_empty());
-            item.map_or_else(|| "list".to_owned(), |item| format!("list of {}", type_name(item)))
+            let item = item.map(type_name).filter(|name| !name.contains(" or "));
+            item.map_or_else(|| "list".to_owned(), |item| format!("list of {item}"))
         }
         Types::OBJECT => schema.definition().and_then(|name| name.rsplit('.').next()).unwrap_or("map").to_owned(),
         _ => single.names().collect(),
