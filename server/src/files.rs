@@ -3,11 +3,13 @@
 use std::fmt;
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::sync::mpsc;
+use std::time::SystemTime;
 
 use anyhow::Context;
 use cfnls_grammar::{Document, MAX_SIZE};
+use cfnls_transform::Analysis;
 use encoding_rs::{Encoding, UTF_8, UTF_16LE};
 use ignore::{DirEntry, WalkBuilder, WalkState};
 
@@ -153,4 +155,30 @@ pub fn matching(pattern: &Path) -> Vec<PathBuf> {
     let hidden = |path: &Path| path.iter().filter(|name| name.len() > 1 && name.as_encoded_bytes()[0] == b'.').count();
     let paths = glob::glob(&pattern).into_iter().flatten().flatten();
     paths.filter(|path| hidden(path) <= hidden(Path::new(&*pattern))).collect()
+}
+
+/// `path` without `.` and `..`. Links are not resolved, so that it is spelt as the user spells it.
+pub fn normalised(path: &Path) -> PathBuf {
+    let mut result = PathBuf::new();
+    for component in path.components() {
+        match component {
+            Component::ParentDir if result.file_name().is_some() => _ = result.pop(),
+            Component::CurDir => {}
+            _ => result.push(component),
+        }
+    }
+    result
+}
+
+/// The template in a file; none for anything else, a device or a pipe included.
+pub fn template_at(path: &Path) -> Option<Analysis> {
+    let source = Source::read(Some(path).filter(|path| path.is_file() && *path != STDIN)?).ok()?;
+    Some(Analysis::new(source.template()?, cfnls_model::Inputs::default()))
+}
+
+/// When a file was last changed and how long it is, if it exists.
+pub type Stamp = Option<(SystemTime, u64)>;
+
+pub fn stamp(path: &Path) -> Stamp {
+    path.metadata().ok().and_then(|file| Some((file.modified().ok()?, file.len())))
 }

@@ -1,13 +1,15 @@
 //! The `cfnls` binary. It alone does I/O and async.
 
 mod cli;
+mod config;
 mod files;
 mod lsp;
+mod report;
 mod terminal;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 /// Enough for the deepest document that the parser accepts, in a debug build too.
 const STACK_SIZE: usize = 32 << 20;
@@ -22,7 +24,9 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     /// Find the mistakes in templates
-    Check(Box<cli::check::Arguments>),
+    Check(Box<cli::check::Flags>),
+    /// List the rules, or explain one
+    Rules(cli::rules::Arguments),
     /// Even out the indentation, spacing and blank lines of templates
     Fmt(cli::fmt::Arguments),
     /// Convert a template between YAML and JSON
@@ -36,8 +40,9 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let arguments = match Arguments::try_parse() {
-        Ok(arguments) => arguments,
+    let parsed = Arguments::command().try_get_matches();
+    let (arguments, matches) = match parsed.and_then(|matches| Ok((Arguments::from_arg_matches(&matches)?, matches))) {
+        Ok(both) => both,
         // clap would exit with 2, which stands for errors in a template.
         Err(error) => {
             _ = error.print();
@@ -45,7 +50,8 @@ fn main() -> ExitCode {
         }
     };
     let outcome = match arguments.command {
-        Command::Check(arguments) => cli::check::run(*arguments),
+        Command::Check(flags) => cli::check::run(*flags, matches.subcommand_matches("check").unwrap_or(&matches)),
+        Command::Rules(arguments) => cli::rules::run(&arguments),
         Command::Fmt(arguments) => cli::fmt::run(&arguments),
         Command::Convert(arguments) => cli::convert::run(&arguments),
         Command::Server { .. } => lsp::serve(),

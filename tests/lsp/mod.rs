@@ -1,5 +1,7 @@
 mod client;
+mod configuration;
 mod editing;
 mod features;
+mod formatting;
 mod robustness;
 mod workspace;

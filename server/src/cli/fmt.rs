@@ -51,7 +51,7 @@ fn function_form(name: String) -> FunctionForm {
 }
 
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
-    let Inputs { files, failures } = Inputs::find(&arguments.paths, &[]);
+    let Inputs { files, failures } = Inputs::find(&arguments.paths);
     failures.iter().for_each(|(path, cause)| say("error", format!("{}: {cause}", path.display())));
     let (mut has_failed, mut is_due) = (!failures.is_empty(), false);
     for outcome in inputs::each(&files, |input| format(input, arguments))? {

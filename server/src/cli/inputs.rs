@@ -1,10 +1,9 @@
 //! From the paths on a command line to the files to work on.
 
 use std::io::{self, IsTerminal};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use cfnls_grammar::Document;
-use glob::{MatchOptions, Pattern};
 use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
 
@@ -43,20 +42,16 @@ impl Input {
 }
 
 impl Inputs {
-    /// Expands globs and folders, and leaves out what is at or below a path or glob in `ignored`.
-    pub fn find(patterns: &[impl AsRef<Path>], ignored: &[String]) -> Self {
+    /// Expands globs and folders.
+    pub fn find(patterns: &[PathBuf]) -> Self {
         let mut inputs = Self::default();
-        for pattern in patterns.iter().map(AsRef::as_ref) {
+        for pattern in patterns {
             let paths = if pattern == STDIN { vec![pattern.to_owned()] } else { files::matching(pattern) };
             if paths.is_empty() {
                 inputs.failures.push((pattern.to_owned(), "there is no such file or folder".to_owned()));
             }
             paths.into_iter().for_each(|path| inputs.add(path));
         }
-        let ignored: Vec<_> = ignored.iter().flat_map(|pattern| patterns_for(pattern)).collect();
-        let options = MatchOptions { require_literal_separator: true, ..MatchOptions::new() };
-        let is_ignored = |path: &Path| ignored.iter().any(|pattern| pattern.matches_path_with(path, options));
-        inputs.files.retain(|input| ignored.is_empty() || !from_here(&input.path).ancestors().any(is_ignored));
         inputs.files.sort();
         inputs.files.dedup_by(|later, earlier| later.path == earlier.path);
         inputs.failures.sort();
@@ -76,19 +71,6 @@ impl Inputs {
             }
         }
     }
-}
-
-/// `pattern` as a glob and as a plain path, which may have a `[` of its own.
-fn patterns_for(pattern: &str) -> impl Iterator<Item = Pattern> + use<> {
-    let pattern = from_here(Path::new(pattern)).to_string_lossy().into_owned();
-    [Pattern::new(&pattern), Pattern::new(&Pattern::escape(&pattern))].into_iter().flatten()
-}
-
-/// `path` without `./`, and relative if it is below the working directory.
-fn from_here(path: &Path) -> PathBuf {
-    let here = std::env::current_dir().unwrap_or_default();
-    let whole: PathBuf = here.join(path).components().collect();
-    whole.strip_prefix(here).unwrap_or(&whole).to_owned()
 }
 
 /// Does `work` on all cores, and gives the results in the order of `items`.

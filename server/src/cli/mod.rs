@@ -4,6 +4,7 @@ pub mod check;
 pub mod convert;
 pub mod fmt;
 mod inputs;
+pub mod rules;
 
 use std::io::{self, IsTerminal};
 use std::path::Path;

@@ -3,7 +3,7 @@
 use serde_json::Value;
 use tower_lsp_server::ls_types::*;
 
-use super::features::{actions, completion, highlighting};
+use super::features::{actions, completion, formatting, highlighting};
 use super::text::Encoding;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -95,6 +95,12 @@ pub fn offered(abilities: Abilities) -> ServerCapabilities {
         code_action_provider: Some(
             CodeActionOptions { code_action_kinds: Some(actions::KINDS.into()), ..Default::default() }.into(),
         ),
+        document_formatting_provider: Some(OneOf::Left(true)),
+        document_range_formatting_provider: Some(OneOf::Left(true)),
+        execute_command_provider: Some(ExecuteCommandOptions {
+            commands: vec![formatting::CONVERT.into()],
+            ..Default::default()
+        }),
         workspace: Some(WorkspaceServerCapabilities {
             workspace_folders: Some(WorkspaceFoldersServerCapabilities {
                 supported: Some(true),

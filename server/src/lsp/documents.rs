@@ -9,6 +9,7 @@ use cfnls_lint::{Finding, Settings};
 use cfnls_transform::Analysis;
 use tower_lsp_server::ls_types::Uri;
 
+use super::projects::Projects;
 use super::settings::{self, Options};
 use super::text::Text;
 use super::workspace::Neighbours;
@@ -26,10 +27,11 @@ pub struct Identity {
     was_template: AtomicBool,
     parser: Mutex<Parser>,
     pub neighbours: Neighbours,
+    projects: Arc<Projects>,
 }
 
 impl Identity {
-    pub fn new(uri: Uri, language: &str) -> Self {
+    pub fn new(uri: Uri, language: &str, projects: Arc<Projects>) -> Self {
         Self {
             path: path_of(&uri),
             uri,
@@ -37,6 +39,7 @@ impl Identity {
             was_template: AtomicBool::new(false),
             parser: Mutex::default(),
             neighbours: Neighbours::default(),
+            projects,
         }
     }
 
@@ -73,6 +76,8 @@ pub struct Revision {
 pub struct Snapshot {
     pub analysis: Arc<Analysis>,
     pub settings: Settings,
+    /// Whether `ignore_templates` lists it.
+    pub is_ignored: bool,
     /// Depends on the text and the language id alone, so that findings do not depend on history.
     pub is_template: bool,
     /// Also true for a template that is being begun, or is too broken to be recognised just now.
@@ -97,10 +102,12 @@ impl Revision {
             let is_undecided = is_beginning || !document.errors().is_empty();
             let was_template = is_template || is_undecided && identity.was_template.load(Ordering::Relaxed);
             identity.was_template.store(was_template, Ordering::Relaxed);
-            let settings = settings::for_document(identity.path.as_deref(), &self.options);
+            let project = identity.projects.of(identity.path.as_deref());
+            let settings = settings::for_document(&project, &document, &self.options);
             Snapshot {
                 analysis: Arc::new(Analysis::new(document, settings.inputs())),
                 settings,
+                is_ignored: identity.path.as_deref().is_some_and(|path| project.ignores(path)),
                 is_template,
                 gets_help: was_template || is_beginning && identity.path.as_deref().is_some_and(is_named_like_template),
                 findings: OnceLock::new(),

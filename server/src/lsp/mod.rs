@@ -6,6 +6,7 @@
 mod capabilities;
 mod documents;
 mod features;
+mod projects;
 mod server;
 mod session;
 mod settings;

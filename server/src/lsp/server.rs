@@ -11,9 +11,13 @@ use tower_lsp_server::{Client, LanguageServer};
 
 use super::capabilities::{self, Abilities};
 use super::documents::path_of;
-use super::features::{actions, completion, diagnostics, explanation, highlighting, navigation, rename, structure};
+use super::features::{
+    actions, completion, diagnostics, explanation, formatting, highlighting, navigation, rename, structure,
+};
 use super::session::Session;
-use super::{settings, workspace};
+use super::settings;
+use crate::cli::convert::parse_format;
+use crate::files::EXTENSIONS;
 
 pub struct Server(Arc<Session>);
 
@@ -53,9 +57,9 @@ impl LanguageServer for Server {
 
     async fn initialized(&self, _: InitializedParams) {
         self.load_settings(None);
+        self.0.poll_projects();
         if self.0.abilities().watches_files {
-            let watchers =
-                json!({ "watchers": [{ "globPattern": format!("**/*.{{{}}}", workspace::EXTENSIONS.join(",")) }] });
+            let watchers = json!({ "watchers": [{ "globPattern": format!("**/*.{{{}}}", EXTENSIONS.join(",")) }] });
             let method = "workspace/didChangeWatchedFiles".to_owned();
             let registration = Registration { id: "files".into(), method, register_options: Some(watchers) };
             let client = self.0.client.clone();
@@ -81,6 +85,7 @@ impl LanguageServer for Server {
         let paths: Vec<_> = params.changes.iter().filter_map(|change| path_of(&change.uri)).collect();
         self.0.refresh(|document| paths.iter().any(|path| document.neighbours.includes(path)));
         self.0.index.update(paths);
+        self.0.reload_projects();
     }
 
     async fn did_open(&self, params: DidOpenTextDocumentParams) {
@@ -169,6 +174,32 @@ impl LanguageServer for Server {
         let (edit, warning) = renamed.await?.transpose().map_err(refusal)?.unzip();
         warning.flatten().into_iter().for_each(|warning| self.0.warn(warning));
         Ok(edit)
+    }
+
+    async fn formatting(&self, params: DocumentFormattingParams) -> Result<Option<Vec<TextEdit>>> {
+        let edits =
+            self.0.answer(params.text_document.uri, move |view| Some(formatting::edits(view, None, &params.options)));
+        edits.await?.transpose().map_err(refusal)
+    }
+
+    async fn range_formatting(&self, params: DocumentRangeFormattingParams) -> Result<Option<Vec<TextEdit>>> {
+        let DocumentRangeFormattingParams { text_document, range, options, .. } = params;
+        let edits = self.0.answer(text_document.uri, move |view| Some(formatting::edits(view, Some(range), &options)));
+        edits.await?.transpose().map_err(refusal)
+    }
+
+    async fn execute_command(&self, params: ExecuteCommandParams) -> Result<Option<LSPAny>> {
+        let argument = |index: usize| params.arguments.get(index).and_then(LSPAny::as_str);
+        let uri = argument(0).filter(|_| params.command == formatting::CONVERT).and_then(|uri| uri.parse().ok());
+        let uri = uri.ok_or_else(|| Error::invalid_params("the one command is `cfnls.convert`, which takes a URI"))?;
+        let to = argument(1).map(parse_format).transpose().map_err(Error::invalid_params)?;
+        let converted = self.0.answer(uri, move |view| Some(formatting::convert(view, to))).await?;
+        let (edit, notes) =
+            converted.unwrap_or_else(|| Err("this is not an open template".to_owned())).map_err(refusal)?;
+        let client = self.0.client.clone();
+        tokio::spawn(async move { client.apply_edit(edit).await });
+        notes.into_iter().for_each(|note| self.0.warn(note));
+        Ok(None)
     }
 
     async fn code_action(&self, params: CodeActionParams) -> Result<Option<CodeActionResponse>> {

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
+use std::time::Duration;
 
 use dashmap::DashMap;
 use tokio::sync::{Semaphore, watch};
@@ -12,6 +13,7 @@ use tower_lsp_server::ls_types::{MessageType, TextDocumentContentChangeEvent, Te
 use super::capabilities::Abilities;
 use super::documents::{Identity, Revision};
 use super::features::{View, diagnostics};
+use super::projects::Projects;
 use super::settings::Options;
 use super::text::Text;
 use super::workspace::Index;
@@ -20,10 +22,14 @@ use super::workspace::Index;
 /// cancellation could have saved.
 const WORKERS: usize = 2;
 
+/// How often the configuration files are looked at.
+const POLL_INTERVAL: Duration = Duration::from_secs(1);
+
 pub struct Session {
     pub client: Client,
     pub abilities: OnceLock<Abilities>,
     pub index: Index,
+    pub projects: Arc<Projects>,
     options: watch::Sender<Arc<Options>>,
     /// The newest revision of each open document.
     documents: DashMap<Uri, watch::Sender<Arc<Revision>>>,
@@ -36,6 +42,7 @@ impl Session {
             client,
             abilities: OnceLock::new(),
             index: Index::default(),
+            projects: Arc::default(),
             options: watch::Sender::default(),
             documents: DashMap::new(),
             workers: Arc::new(Semaphore::new(WORKERS)),
@@ -59,7 +66,7 @@ impl Session {
     }
 
     pub fn open(self: &Arc<Self>, item: TextDocumentItem) {
-        let identity = Arc::new(Identity::new(item.uri.clone(), &item.language_id));
+        let identity = Arc::new(Identity::new(item.uri.clone(), &item.language_id, self.projects.clone()));
         let text = Text::new(&item.text, self.abilities().encoding);
         let revision = Revision::new(identity.clone(), item.version, text, self.options.borrow().clone());
         let (newest, revisions) = watch::channel(revision);
@@ -95,6 +102,27 @@ impl Session {
             }
             Err(cause) => self.warn(format!("cfnls keeps its earlier settings: {cause}")),
         }
+    }
+
+    /// Checks all documents anew if a configuration file has changed.
+    pub fn reload_projects(self: &Arc<Self>) {
+        if self.projects.expire() {
+            self.refresh(|_| true);
+        }
+    }
+
+    /// Not every client watches files, and none watches the home folder.
+    pub fn poll_projects(self: &Arc<Self>) {
+        let (session, runtime) = (Arc::downgrade(self), tokio::runtime::Handle::current());
+        std::thread::spawn(move || {
+            while let Some(session) = session.upgrade() {
+                if session.projects.expire() {
+                    // Revisions are replaced only on the runtime, so that none overtakes an edit.
+                    runtime.spawn(async move { session.refresh(|_| true) });
+                }
+                std::thread::sleep(POLL_INTERVAL);
+            }
+        });
     }
 
     pub fn warn(&self, message: String) {

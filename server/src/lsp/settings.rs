@@ -1,12 +1,11 @@
 //! What the user has set in the editor.
 
-use std::path::Path;
-
+use cfnls_grammar::Document;
 use cfnls_lint::Settings;
 use cfnls_schema::Region;
-use jiff::Timestamp;
-use jiff::tz::TimeZone;
 use serde::Deserialize;
+
+use crate::config::Project;
 
 /// The name of our part of the client's configuration.
 pub const SECTION: &str = "cfnls";
@@ -31,13 +30,13 @@ impl Options {
     }
 }
 
-/// The lint settings of one document. Called for each revision, on a worker.
-pub fn for_document(_path: Option<&Path>, options: &Options) -> Settings {
-    let mut settings = Settings::new(Timestamp::now().to_zoned(TimeZone::UTC).date());
+/// The lint settings of one document: the project's, with the editor's regions and its lists of checks added.
+pub fn for_document(project: &Project, document: &Document, options: &Options) -> Settings {
+    let mut settings = project.settings(document).swap_remove(0);
     if !options.regions.is_empty() {
         settings.regions = options.regions.iter().filter_map(|name| Region::parse(name)).collect();
     }
-    settings.selection.include.clone_from(&options.include_checks);
-    settings.selection.ignore.clone_from(&options.ignore_checks);
+    settings.selection.include.extend_from_slice(&options.include_checks);
+    settings.selection.ignore.extend_from_slice(&options.ignore_checks);
     settings
 }

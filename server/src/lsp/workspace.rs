@@ -1,44 +1,20 @@
 //! Templates other than the one a request is about: nested stacks, and an index of the workspace.
 
-use std::fs;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock, mpsc};
-use std::time::SystemTime;
 
-use cfnls_grammar::{Document, MAX_SIZE};
 use cfnls_ide::Export;
-use cfnls_model::Inputs;
 use cfnls_transform::Analysis;
 use dashmap::{DashMap, DashSet};
 use tower_lsp_server::ls_types::{SymbolInformation, Uri};
 
 use super::features::structure;
 use super::text::{Encoding, Text};
+use crate::files::{self, SKIPPED, Stamp};
 
-pub const EXTENSIONS: [&str; 5] = ["yaml", "yml", "json", "template", "cfn"];
-
-/// Folders that hold copies of templates, even where no `.gitignore` says so.
-const SKIPPED: [&str; 2] = ["node_modules", "cdk.out"];
-
-/// The template in a file; none for anything else, a device or a pipe included.
-fn read(path: &Path) -> Option<Analysis> {
-    fs::metadata(path).ok().filter(|file| file.is_file() && file.len() <= MAX_SIZE as u64)?;
-    let text = fs::read_to_string(path).ok().filter(|text| text.contains("Resources"))?;
-    let document = Document::parse(text.trim_start_matches('\u{feff}'));
-    cfnls_model::is_template(&document).then(|| Analysis::new(document, Inputs::default()))
-}
-
-/// Where a path that is written in the template at `template` leads. Links are not resolved, so
-/// that the result is spelt as the editor spells it.
+/// Where a path that is written in the template at `template` leads.
 pub fn beside(template: &Path, written: &str) -> PathBuf {
-    let mut path = PathBuf::new();
-    for component in template.with_file_name(written).components() {
-        match component {
-            Component::ParentDir => _ = path.pop(),
-            _ => path.push(component),
-        }
-    }
-    path
+    files::normalised(&template.with_file_name(written))
 }
 
 /// The files that one open document has asked for, kept for as long as they do not change.
@@ -47,7 +23,7 @@ pub struct Neighbours(DashMap<PathBuf, Saved>);
 
 #[derive(Clone, Default)]
 struct Saved {
-    stamp: Option<(SystemTime, u64)>,
+    stamp: Stamp,
     analysis: Option<Arc<Analysis>>,
 }
 
@@ -61,9 +37,9 @@ impl Neighbours {
     }
 
     pub fn saved(&self, path: &Path) -> Option<Arc<Analysis>> {
-        let stamp = fs::metadata(path).ok().and_then(|file| Some((file.modified().ok()?, file.len())));
+        let stamp = files::stamp(path);
         let known = self.0.get(path).map(|saved| saved.clone()).filter(|saved| saved.stamp == stamp);
-        let saved = known.unwrap_or_else(|| Saved { stamp, analysis: read(path).map(Arc::new) });
+        let saved = known.unwrap_or_else(|| Saved { stamp, analysis: files::template_at(path).map(Arc::new) });
         self.0.insert(path.to_owned(), saved.clone());
         saved.analysis
     }
@@ -123,12 +99,7 @@ fn scan(start: &Path, encoding: Encoding, summaries: &DashMap<PathBuf, Summary>)
     if !start.exists() {
         return summaries.retain(|path, _| !path.starts_with(start));
     }
-    let mut walk = ignore::WalkBuilder::new(start);
-    let entries = walk.filter_entry(|entry| !SKIPPED.iter().any(|name| entry.file_name() == *name)).build().flatten();
-    let is_candidate = |path: &PathBuf| {
-        path.extension().is_some_and(|found| EXTENSIONS.iter().any(|known| found.eq_ignore_ascii_case(known)))
-    };
-    for path in entries.map(ignore::DirEntry::into_path).filter(is_candidate) {
+    for path in files::walk(start).into_iter().flatten() {
         // One file that trips a bug should not end the index.
         match std::panic::catch_unwind(|| summarise(&path, encoding)) {
             Ok(Some(summary)) => _ = summaries.insert(path, summary),
@@ -138,7 +109,7 @@ fn scan(start: &Path, encoding: Encoding, summaries: &DashMap<PathBuf, Summary>)
 }
 
 fn summarise(path: &Path, encoding: Encoding) -> Option<Summary> {
-    let (analysis, uri) = (read(path)?, Uri::from_file_path(path)?);
+    let (analysis, uri) = (files::template_at(path)?, Uri::from_file_path(path)?);
     let document = analysis.written().document();
     let symbols = structure::flat_symbols(&uri, document, &Text::new(document.text(), encoding));
     Some(Summary { symbols, exports: cfnls_ide::exports(analysis.unrolled()) })

@@ -43,6 +43,21 @@ pub struct Fix {
     pub edits: Vec<Edit>,
 }
 
+impl Rule {
+    /// A finding that does not come from a check, such as one on a configuration file.
+    pub fn at(&'static self, span: Span, message: impl Into<String>) -> Finding {
+        Finding::new(self, span, message.into())
+    }
+}
+
+/// The message and the help, on one line.
+impl std::fmt::Display for Finding {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.write_str(&self.message)?;
+        self.help.iter().try_for_each(|help| write!(formatter, "; {help}"))
+    }
+}
+
 impl Finding {
     pub(crate) fn new(rule: &'static Rule, span: Span, message: String) -> Self {
         Self { rule, span, message, help: None, related: Vec::new(), fixes: Vec::new(), circumstances: Vec::new() }

@@ -3,11 +3,15 @@
 //! A rule is a [`Rule`] in `rules/<family>/`. It reads the template through a `Context`, which
 //! repeats it for each scenario that matters and stops it where a value cannot be known.
 
+pub mod config;
 mod context;
 mod engine;
 mod finding;
 mod fixes;
+mod manual;
+mod mend;
 mod names;
+mod overrides;
 mod place;
 mod rule;
 mod rules;
@@ -17,7 +21,15 @@ mod walk;
 mod wording;
 mod yields;
 
+pub use config::Config;
 pub use engine::{Neighbours, check, check_among};
 pub use finding::{Finding, Fix, Related, Safety};
+pub use mend::{Mended, batches, mend};
+pub use overrides::Overrides;
 pub use rule::{Example, Level, Rule};
+pub use rules::setup::configuration::CONFIGURATION;
+pub use rules::setup::custom::{CustomRule, RULE_FAILURE};
+pub use rules::setup::parameters::Deployment;
+pub use rules::template::syntax::SYNTAX;
 pub use settings::{Selection, Settings};
+pub use suppress::ignore_comment;

@@ -24,7 +24,8 @@ pub struct Rule {
 
 /// A template that breaks a rule, and the change that mends it.
 pub struct Example {
-    /// A template, or only the body of one resource. `Resources` may be left out.
+    /// A template, or only the body of one resource. `Resources` may be left out. One that takes
+    /// more files starts with `$ ` and the command, and has a line `# name` above each file.
     pub(crate) bad: &'static str,
     /// A piece of `bad` and what replaces it.
     pub(crate) mend: (&'static str, &'static str),
@@ -54,6 +55,11 @@ impl Rule {
 impl Example {
     pub fn bad(&self) -> String {
         complete(self.bad)
+    }
+
+    /// Whether it is one template, and not a command with its files.
+    pub fn stands_alone(&self) -> bool {
+        !self.bad.trim_start().starts_with("$ ")
     }
 
     pub fn good(&self) -> String {

@@ -1,9 +1,11 @@
+use std::sync::Arc;
+
 use cfnls_model::Inputs;
 use cfnls_schema::{Region, ResourceType};
 use jiff::civil::Date;
 use serde_json::{Map, Value};
 
-use crate::{Level, Rule};
+use crate::{Config, CustomRule, Level, Overrides, Rule, SYNTAX};
 
 /// Rules that are off until the user asks for experimental ones.
 const EXPERIMENTAL: [&str; 3] = ["I4010", "W4011", "W4012"];
@@ -17,8 +19,12 @@ pub struct Settings {
     pub selection: Selection,
     /// Values that the user gave to parameters.
     pub parameters: Inputs,
+    /// Whether those come from flags or settings, and so are checked with the template.
+    pub has_inline_parameters: bool,
     /// Types from the user's own schemas, which come before AWS's.
     pub registry: Vec<ResourceType>,
+    pub overrides: Arc<Overrides>,
+    pub custom_rules: Arc<[CustomRule]>,
     /// For each rule's id, a map of its options.
     pub options: Map<String, Value>,
 }
@@ -40,9 +46,25 @@ impl Settings {
             regions: vec![Region::default()],
             selection: Selection::default(),
             parameters: Inputs::default(),
+            has_inline_parameters: false,
             registry: Vec::new(),
+            overrides: Arc::default(),
+            custom_rules: Arc::default(),
             options: Map::new(),
         }
+    }
+
+    /// Takes the settings of `config` that name no file.
+    pub fn configure(&mut self, config: &Config) {
+        self.regions = config.regions();
+        self.options = config.options();
+        self.selection = Selection {
+            include: config.list("include_checks"),
+            ignore: config.list("ignore_checks"),
+            mandatory: config.list("mandatory_checks"),
+            experimental: config.is_on("include_experimental"),
+        };
+        self.selection.ignore.extend(config.is_on("ignore_bad_template").then(|| SYNTAX.id.to_owned()));
     }
 
     /// What the user set for a rule: a boolean, a string or a list of strings, as the option takes. Null if nothing.

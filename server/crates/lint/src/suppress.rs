@@ -1,10 +1,14 @@
 //! Drops the findings that the user switched off, and those that a syntax error makes doubtful.
 
-use cfnls_grammar::{Node, Span};
+use cfnls_format::{TextEdit, line_break};
+use cfnls_grammar::lines::{indent_at, leading_column, line_end, line_start, skip_blanks};
+use cfnls_grammar::{Document, Format, Node, Span, Style};
 use cfnls_model::Section;
 use cfnls_transform::Analysis;
 
 use crate::{Finding, Selection, rules};
+
+const IGNORE: &str = "cfnls: ignore[";
 
 pub(crate) fn apply(findings: &mut Vec<Finding>, analysis: &Analysis, selection: &Selection) {
     findings.retain(|finding| selection.is_on(finding.rule));
@@ -26,15 +30,88 @@ pub(crate) fn apply(findings: &mut Vec<Finding>, analysis: &Analysis, selection:
         .resources()
         .flat_map(|resource| ignored_ids(resource.body()).map(move |id| (resource.0.span(), id)))
         .collect();
+    let silenced = silenced(written.document());
     findings.retain(|finding| {
         let is_doubtful =
             !rules::is_about_syntax(finding.rule) && unread.iter().any(|span| span.contains(finding.span));
         let is_ignored = ignored.iter().any(|&(span, id)| id == finding.rule.id && span.contains(finding.span));
-        !is_doubtful && (!is_ignored || selection.is_mandatory(finding.rule))
+        let is_silenced = silenced
+            .iter()
+            .any(|&(span, prefix)| span.touches(finding.span.start as usize) && finding.rule.id.starts_with(prefix));
+        !is_doubtful && (!is_ignored && !is_silenced || selection.is_mandatory(finding.rule))
     });
 }
 
 fn ignored_ids(resource: Node<'_>) -> impl Iterator<Item = &str> {
     let ids = ["Metadata", "cfn-lint", "config", "ignore_checks"].into_iter().try_fold(resource, Node::get);
     ids.into_iter().flat_map(Node::items).filter_map(Node::text)
+}
+
+/// What each `# cfnls: ignore[...]` covers, with each prefix of ids that it lists.
+fn silenced(document: &Document) -> Vec<(Span, &str)> {
+    let (text, mut silenced) = (document.text(), Vec::new());
+    for (index, &comment) in document.comments().iter().enumerate() {
+        let Some(ids) = listed_ids(text, comment) else { continue };
+        let mut line = comment.start as usize;
+        // A comment on a line of its own is about the next line of code.
+        if leading_column(text, line).is_some() {
+            for next in &document.comments()[index..] {
+                if next.start as usize != line {
+                    break;
+                }
+                line = text.len() - text[next.end as usize..].trim_ascii_start().len();
+            }
+        }
+        let covered = line_with_entry(document, line);
+        let prefixes = text[ids.range()].split([',', ' ']).filter(|prefix| !prefix.is_empty());
+        silenced.extend(prefixes.map(|prefix| (covered, prefix)));
+    }
+    silenced
+}
+
+/// What stands between the brackets of an ignore comment.
+fn listed_ids(text: &str, comment: Span) -> Option<Span> {
+    let start = comment.start as usize + text[comment.range()].find(IGNORE)? + IGNORE.len();
+    Some(Span::new(start, start + text[start..comment.end as usize].find(']')?))
+}
+
+/// The line that holds `at`, and all of the entry or item that starts on it.
+fn line_with_entry(document: &Document, at: usize) -> Span {
+    let text = document.text();
+    let line = Span::new(line_start(text, at), line_end(text, at));
+    let start = skip_blanks(text, line.start as usize);
+    let node = document.node_at(start);
+    let member = match node.entry() {
+        _ if node.is_list() => node.items().map(Node::span).find(|item| item.start as usize >= start),
+        entry => entry.map(|entry| entry.span()),
+    };
+    member.filter(|member| line.touches(member.start as usize)).map_or(line, |member| line.cover(member))
+}
+
+/// The edit that silences `finding` with a comment above it. JSON has no comments.
+pub fn ignore_comment(document: &Document, finding: &Finding) -> Option<TextEdit> {
+    if document.format() == Format::Json || rules::is_about_syntax(finding.rule) {
+        return None;
+    }
+    let (text, id) = (document.text(), finding.rule.id);
+    let mut start = line_start(text, finding.span.start as usize);
+    // A comment cannot stand inside a scalar.
+    while let Some(scalar) =
+        Some(document.node_at(start)).filter(|node| node.is_scalar() && (node.span().start as usize) < start)
+    {
+        let key = scalar.ancestors().find(|holder| holder.style() != Style::Tag).and_then(|holder| {
+            holder.children().take_while(|child| child.id() <= scalar.id()).filter(|child| child.is_key()).last()
+        });
+        start = line_start(text, key.unwrap_or(scalar).span().start as usize);
+    }
+    let end_above = text[..start].trim_ascii_end().len();
+    let above = document.comments().iter().find(|comment| comment.touches(end_above));
+    let above = above.filter(|comment| leading_column(text, comment.start as usize).is_some());
+    Some(match above.and_then(|&comment| listed_ids(text, comment)) {
+        Some(ids) => TextEdit { span: Span::empty(ids.end as usize), text: format!(", {id}") },
+        None => {
+            let comment = format!("{}# {IGNORE}{id}]{}", indent_at(text, start), line_break(text));
+            TextEdit { span: Span::empty(start), text: comment }
+        }
+    })
 }

@@ -53,7 +53,7 @@ fn quick_fixes(view: &View, span: Span, context: &CodeActionContext) -> Vec<Code
         findings.filter(|finding| overlaps(finding.span) || named.contains(&finding.span)).collect();
     findings.sort_by_key(|finding| (finding.span != span, !overlaps(finding.span)));
     let mut actions = Vec::new();
-    for finding in findings {
+    for &finding in &findings {
         let written =
             finding.fixes.iter().filter_map(|fix| Some((fix, cfnls_format::text_edits(view.document(), &fix.edits)?)));
         actions.extend(written.enumerate().map(|(rank, (fix, edits))| CodeAction {
@@ -62,16 +62,18 @@ fn quick_fixes(view: &View, span: Span, context: &CodeActionContext) -> Vec<Code
             ..action(view, fix.title.clone(), CodeActionKind::QUICKFIX, edits)
         }));
     }
+    for finding in findings.into_iter().filter(|finding| !view.snapshot.settings.selection.is_mandatory(finding.rule)) {
+        let Some(edit) = cfnls_lint::ignore_comment(view.document(), finding) else { continue };
+        let ignore = action(view, format!("Ignore {} here", finding.rule.id), CodeActionKind::QUICKFIX, vec![edit]);
+        if !actions.iter().any(|other| other.edit == ignore.edit) {
+            actions.push(CodeAction { diagnostics: Some(vec![diagnostics::of(view, finding)]), ..ignore });
+        }
+    }
     actions
 }
 
 /// The safe fixes that do not get in each other's way. The rest are left for the next time.
 fn fix_all(view: &View) -> Option<CodeAction> {
-    let fixes = diagnostics::findings(view).iter().filter_map(|finding| finding.fixes.first());
-    let safe: Vec<_> = fixes.filter(|fix| fix.safety == Safety::Safe).collect();
-    // Halving finds a set that can be written together without trying each fix against the others.
-    let counts = std::iter::successors(Some(safe.len()), |count| Some(count / 2)).take_while(|&count| count > 0);
-    let mut sets = counts.map(|count| safe[..count].iter().flat_map(|fix| fix.edits.clone()).collect::<Vec<_>>());
-    let edits = sets.find_map(|edits| cfnls_format::text_edits(view.document(), &edits))?;
+    let (_, edits) = cfnls_lint::batches(view.document(), diagnostics::findings(view), Safety::Safe).next()?;
     Some(action(view, "Apply all safe fixes".to_owned(), FIX_ALL, edits))
 }

@@ -30,7 +30,7 @@ pub fn report(session: &Session, uri: &Uri) -> DocumentDiagnosticReportResult {
 pub(super) fn findings<'a>(view: &View<'a>) -> &'a [Finding] {
     let snapshot = view.snapshot;
     let neighbour = |path: &str| Some(view.neighbour(path)?.analysis);
-    snapshot.findings.get_or_init(|| match snapshot.is_template {
+    snapshot.findings.get_or_init(|| match snapshot.is_template && !snapshot.is_ignored {
         true => cfnls_lint::check_among(&snapshot.analysis, &snapshot.settings, &neighbour),
         false => Vec::new(),
     })
@@ -51,10 +51,7 @@ pub(super) fn of(view: &View, finding: &Finding) -> Diagnostic {
         code: Some(NumberOrString::String(finding.rule.id.to_owned())),
         tags: UNUSED.contains(&finding.rule.id).then(|| vec![DiagnosticTag::UNNECESSARY]),
         source: Some("cfnls".to_owned()),
-        message: finding
-            .help
-            .as_ref()
-            .map_or_else(|| finding.message.clone(), |help| format!("{}; {help}", finding.message)),
+        message: finding.to_string(),
         related_information: (!finding.related.is_empty()).then(|| related.collect()),
         ..Default::default()
     }

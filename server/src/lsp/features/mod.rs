@@ -8,6 +8,7 @@ pub mod actions;
 pub mod completion;
 pub mod diagnostics;
 pub mod explanation;
+pub mod formatting;
 pub mod highlighting;
 pub mod navigation;
 pub mod rename;
@@ -40,6 +41,7 @@ impl<'a> View<'a> {
         let (snapshot, abilities) = (revision.snapshot(), session.abilities());
         if snapshot.is_template {
             session.index.start(abilities.encoding);
+            session.projects.take_faults().into_iter().for_each(|fault| session.warn(fault));
         }
         snapshot.gets_help.then_some(Self { session, revision, snapshot, text: &revision.text, abilities })
     }

@@ -12,6 +12,11 @@ fn findings(text: &str, rule: &Rule) -> Vec<Finding> {
     check_with(text, &settings)
 }
 
+/// The examples with more files are run by the tests of the command line.
+fn rules() -> impl Iterator<Item = &'static Rule> {
+    Rule::all().filter(|rule| rule.example.stands_alone())
+}
+
 fn count(text: &str, rule: &Rule) -> usize {
     findings(text, rule).iter().filter(|finding| finding.rule == rule).count()
 }
@@ -28,7 +33,7 @@ fn ids_are_unique() {
 
 #[test]
 fn bad_examples_break_their_rule() {
-    let missed = Rule::all().filter(|rule| count(&rule.example.bad(), rule) == 0);
+    let missed = rules().filter(|rule| count(&rule.example.bad(), rule) == 0);
     assert_none(missed.map(|rule| format!("{rule:?}: {:?}", crate::summary(&rule.example.bad()))).collect());
 }
 
@@ -36,14 +41,14 @@ fn bad_examples_break_their_rule() {
 fn good_examples_keep_their_rule_and_have_no_error() {
     let is_fault = |finding: &Finding, rule: &Rule| finding.rule == rule || finding.rule.level() == Level::Error;
     let faulty =
-        Rule::all().filter(|rule| findings(&rule.example.good(), rule).iter().any(|finding| is_fault(finding, rule)));
+        rules().filter(|rule| findings(&rule.example.good(), rule).iter().any(|finding| is_fault(finding, rule)));
     assert_none(faulty.map(|rule| format!("{rule:?}: {:?}", crate::summary(&rule.example.good()))).collect());
 }
 
 #[test]
 fn every_fix_parses_and_settles() {
     let mut failures = Vec::new();
-    for rule in Rule::all() {
+    for rule in rules() {
         let yaml = rule.example.bad();
         for text in [as_json(&yaml), yaml] {
             for finding in findings(&text, rule).iter().filter(|finding| finding.rule == rule) {

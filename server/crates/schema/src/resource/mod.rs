@@ -78,6 +78,11 @@ impl ResourceType {
         Self::find(name, Region::default()).or_else(|| variants(name).first().map(Self))
     }
 
+    /// Each form that a type has in some region.
+    pub fn variants(name: &str) -> impl Iterator<Item = Self> + use<> {
+        variants(name).iter().map(Self)
+    }
+
     /// The names of all types, sorted.
     pub fn names() -> impl ExactSizeIterator<Item = &'static str> + Clone {
         TYPES.names()

@@ -1,6 +1,7 @@
 //! A compiled JSON schema, and its keywords.
 
 mod compile;
+mod export;
 mod navigate;
 mod node;
 

@@ -257,7 +257,7 @@ pub(crate) use self::UNKNOWN_PROPERTY as CONTAINS;
 pub(crate) use self::UNKNOWN_PROPERTY as FORBIDDEN;
 
 fn properties<'a>(cx: &mut Context<'a>, resource: Resource<'a>) -> Outcome<'a> {
-    let schema = cx.names.type_of(resource).known()?.schema();
+    let schema = cx.settings.overrides.schema(cx.names.type_of(resource).known()?);
     match resource.properties() {
         Some(properties) if is_no_value(properties) => {
             _ = cx.report(&TYPE, properties, "`Properties` takes a map, not `AWS::NoValue`")

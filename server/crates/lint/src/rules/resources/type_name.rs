@@ -20,6 +20,10 @@ static TYPE_NAME: Rule = Rule {
 
 fn type_name<'a>(cx: &mut Context<'a>, resource: Resource<'a>) -> Outcome<'a> {
     let name = resource.body().get("Type").and_then(Name::of).known()?;
+    if !resource.is_module() && !resource.is_custom() && !cx.settings.overrides.allows(name.text) {
+        cx.report(&TYPE_NAME, name, format!("your override spec does not allow {}", quote(name.text)));
+        return Ok(());
+    }
     if resource.is_module() || cx.names.regional_type(name.text).is_some() {
         return Ok(());
     }

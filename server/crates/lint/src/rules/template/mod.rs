@@ -3,7 +3,7 @@
 mod cycles;
 pub(super) mod macros;
 pub(super) mod structure;
-pub(super) mod syntax;
+pub(crate) mod syntax;
 mod unused;
 
 pub(super) static MODULES: &[super::Rules] =

@@ -9,7 +9,7 @@ use crate::{Rule, Safety, fixes};
 
 pub(super) static RULES: Rules = &[&SYNTAX, &TRAILING_COMMA];
 
-static SYNTAX: Rule = Rule {
+pub static SYNTAX: Rule = Rule {
     id: "E0000",
     title: "The file is well-formed YAML or JSON, and no key is repeated",
     reason: "CloudFormation refuses a file that it cannot parse. Of two equal keys it silently keeps only the last.",

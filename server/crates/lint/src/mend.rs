@@ -1,0 +1,86 @@
+//! Applies fixes until none is left.
+
+use cfnls_format::{Edit, TextEdit, apply, text_edits};
+use cfnls_grammar::{Document, SyntaxErrorKind};
+
+use crate::{Finding, Fix, Level, Safety};
+
+/// Ends a run of fixes that undo each other.
+const MAX_ROUNDS: usize = 200;
+
+/// A text after its fixes.
+pub struct Mended {
+    pub document: Document,
+    /// What is left.
+    pub findings: Vec<Finding>,
+    pub fixed: usize,
+}
+
+impl Finding {
+    /// The fix that may be applied without asking, if the user accepts `risk`.
+    pub fn automatic_fix(&self, risk: Safety) -> Option<&Fix> {
+        self.fixes.first().filter(|fix| fix.safety == Safety::Safe || fix.safety == risk)
+    }
+}
+
+/// Applies the fixes within `risk` of `findings`, and of what `check` finds next. A text with a syntax error is left
+/// alone, as what it hides may make a fix wrong.
+pub fn mend(
+    document: Document,
+    findings: Vec<Finding>,
+    risk: Safety,
+    check: impl Fn(&Document) -> Vec<Finding>,
+) -> Mended {
+    let mut state = Mended { document, findings, fixed: 0 };
+    for _ in 0..MAX_ROUNDS {
+        match step(&state, risk, &check) {
+            Some(next) => state = next,
+            None => break,
+        }
+    }
+    state
+}
+
+fn step(state: &Mended, risk: Safety, check: impl Fn(&Document) -> Vec<Finding>) -> Option<Mended> {
+    let is_broken =
+        |document: &Document| document.errors().iter().any(|error| error.kind != SyntaxErrorKind::TrailingComma);
+    if is_broken(&state.document) {
+        return None;
+    }
+    let errors = |findings: &[Finding], id| findings.iter().filter(|finding| finding.rule.id == id).count();
+    batches(&state.document, &state.findings, risk).find_map(|(count, edits)| {
+        let document = Document::parse(&apply(state.document.text(), &edits));
+        if is_broken(&document) || document.text() == state.document.text() {
+            return None;
+        }
+        let findings = check(&document);
+        let mut ids: Vec<_> =
+            findings.iter().filter(|it| it.rule.level() == Level::Error).map(|it| it.rule.id).collect();
+        ids.sort_unstable();
+        ids.dedup();
+        // Fixes that are right one by one may be wrong together, as when they empty a section. One unsafe
+        // fix may rightly bring an error to light, as when it mends the name of a type.
+        let is_no_worse = ids.into_iter().all(|id| errors(&findings, id) <= errors(&state.findings, id));
+        (is_no_worse || count == 1 && risk == Safety::Unsafe).then_some(Mended {
+            document,
+            findings,
+            fixed: state.fixed + count,
+        })
+    })
+}
+
+/// Sets of fixes that can be written together, each with its size: all, then halves, and last each by itself.
+pub fn batches<'f>(
+    document: &'f Document,
+    findings: &'f [Finding],
+    risk: Safety,
+) -> impl Iterator<Item = (usize, Vec<TextEdit>)> {
+    let mut fixes: Vec<_> = findings.iter().filter_map(|finding| finding.automatic_fix(risk)).collect();
+    fixes.dedup();
+    let halves = std::iter::successors(Some(fixes.len()), |count| Some(count / 2)).take_while(|&count| count > 1);
+    let ranges = halves.map(|count| 0..count).chain((0..fixes.len()).map(|index| index..index + 1));
+    ranges.filter_map(move |range| {
+        let edits: Vec<Edit> = fixes[range.clone()].iter().flat_map(|fix| fix.edits.clone()).collect();
+        Some((range.len(), text_edits(document, &edits)?))
+    })
+}

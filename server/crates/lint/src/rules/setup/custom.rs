@@ -1,0 +1,209 @@
+//! The user's own rules, one a line: `TYPE PROPERTY OPERATOR VALUE [WARN|ERROR [MESSAGE]]`.
+
+use std::cmp::Ordering;
+
+use cfnls_grammar::{Node, Span};
+use cfnls_model::{Resource, value_function};
+use cfnls_schema::UserPattern;
+
+use super::configuration::CONFIGURATION;
+use crate::context::{Context, Known, Outcome};
+use crate::rule::{Check, Example};
+use crate::rules::Rules;
+use crate::wording::{list, quote};
+use crate::{Finding, Rule};
+
+pub(super) static RULES: Rules = &[&RULE_FAILURE];
+
+/// A custom rule's id is this number and that of its line.
+const FIRST_ID: usize = 9000;
+
+pub static RULE_FAILURE: Rule = Rule {
+    id: "E0002",
+    title: "Every rule could be run",
+    reason: "A rule that fails has not checked the template. The cause is a custom rule whose pattern cannot be \
+             matched, or a fault in cfnls.",
+    example: Example {
+        bad: "
+$ cfnls check --custom-rules rules.txt template.yaml
+# rules.txt
+AWS::SNS::Topic TopicName REGEX_MATCH (alerts|news
+# template.yaml
+Resources:
+  Topic:
+    Type: AWS::SNS::Topic
+    Properties:
+      TopicName: alerts",
+        mend: ("news", "news)"),
+    },
+    check: Check::Resource(&[], run),
+};
+
+pub struct CustomRule {
+    pub rule: &'static Rule,
+    type_name: String,
+    path: Vec<String>,
+    test: Test,
+    message: Option<String>,
+}
+
+enum Test {
+    Defined(bool),
+    /// Whatever the letter case.
+    Equal(bool, String),
+    Among(bool, Vec<String>),
+    Matches(String, UserPattern),
+    Compares(fn(Ordering) -> bool, &'static str, f64),
+}
+
+impl CustomRule {
+    /// The rules of a file, and what is wrong with its other lines. Their descriptions are never freed.
+    pub fn read_all(text: &str) -> (Vec<Self>, Vec<Finding>) {
+        let (mut rules, mut faults, mut start) = (Vec::new(), Vec::new(), 0);
+        for (index, line) in text.split_inclusive('\n').enumerate() {
+            if !line.trim().is_empty() && !line.trim_start().starts_with('#') {
+                match Self::read(line.trim(), FIRST_ID + index + 1) {
+                    Ok(rule) => rules.push(rule),
+                    Err(cause) => faults.push(CONFIGURATION.at(Span::new(start, start + line.trim_end().len()), cause)),
+                }
+            }
+            start += line.len();
+        }
+        (rules, faults)
+    }
+
+    fn read(line: &str, number: usize) -> Result<Self, String> {
+        let mut rest = line;
+        let [type_name, path, operator] = [(); 3].map(|()| {
+            let (word, after) = rest.split_once(char::is_whitespace).unwrap_or((rest, ""));
+            rest = after.trim_start();
+            word
+        });
+        let levels = rest.match_indices(char::is_whitespace).filter_map(|(at, _)| {
+            let level = rest[at..].split_whitespace().next().filter(|word| matches!(*word, "WARN" | "ERROR"))?;
+            Some((&rest[..at], level, &rest[at..].trim_start()[level.len()..]))
+        });
+        let (value, level, message) = { levels }.next().unwrap_or((rest, "ERROR", ""));
+        if value.is_empty() {
+            return Err("a custom rule is `TYPE PROPERTY OPERATOR VALUE`, and perhaps a level and a message".into());
+        }
+        let test = Test::read(operator, value)?;
+        let rule = Rule {
+            id: format!("{}{number}", &level[..1]).leak(),
+            title: format!("{type_name} {path} {operator} {value}").leak(),
+            reason: "This is one of your custom rules.",
+            example: Example { bad: "", mend: ("", "") },
+            check: Check::Elsewhere,
+        };
+        Ok(Self {
+            rule: Box::leak(Box::new(rule)),
+            type_name: type_name.to_owned(),
+            path: path.split('.').map(String::from).collect(),
+            test,
+            message: Some(unquoted(message)).filter(|message| !message.is_empty()),
+        })
+    }
+
+    /// Follows `path` from `node`, through every item of a list. `holder` is where a missing value is reported.
+    fn check<'a>(
+        &self,
+        cx: &mut Context<'a>,
+        holder: Node<'a>,
+        node: Option<Node<'a>>,
+        path: &[String],
+    ) -> Outcome<'a> {
+        let node = node.map(|node| cx.decide(node)).transpose()?.flatten();
+        match (node, path, &self.test) {
+            (None, _, Test::Defined(true)) => self.report(cx, holder, "is missing".to_owned()),
+            (Some(node), [], Test::Defined(false)) => self.report(cx, node, "must not be set".to_owned()),
+            (None, ..) | (_, [], Test::Defined(_)) => {}
+            (Some(list), ..) if list.is_list() => {
+                list.items().for_each(|item| {
+                    cx.explore(|cx| cx.decide(item)?.map_or(Ok(()), |item| self.check(cx, item, Some(item), path)))
+                });
+            }
+            (Some(map), [key, below @ ..], _) => self.check(cx, map, cx.get(map, key)?, below)?,
+            (Some(value), [], test) => {
+                let text = value.deployed_text().filter(|_| value_function(value).is_none()).known()?;
+                match test.holds(text.trim()) {
+                    Some(true) => {}
+                    Some(false) => self.report(cx, value, format!("must {}, but is {}", test.demand(), quote(&text))),
+                    None => {
+                        _ = cx.report(
+                            &RULE_FAILURE,
+                            value,
+                            format!("the pattern of {} cannot be matched", self.rule.id),
+                        )
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn report<'a>(&self, cx: &mut Context<'a>, node: Node<'a>, complaint: String) {
+        let message = self.message.clone().unwrap_or_else(|| format!("`{}` {complaint}", self.path.join(".")));
+        cx.report(self.rule, node, message);
+    }
+}
+
+impl Test {
+    fn read(operator: &str, written: &str) -> Result<Self, String> {
+        let value = unquoted(written);
+        let items = || {
+            value
+                .trim_start_matches('[')
+                .trim_end_matches(']')
+                .split(',')
+                .map(|item| unquoted(item).trim_matches('\'').to_owned())
+        };
+        let limit = || value.parse().map_err(|_| format!("`{operator}` needs a number, not {}", quote(&value)));
+        Ok(match (operator, value.as_str()) {
+            ("IS", "DEFINED" | "NOT_DEFINED") => Self::Defined(value == "DEFINED"),
+            ("IS", _) => return Err("`IS` takes `DEFINED` or `NOT_DEFINED`".into()),
+            ("EQUALS" | "==", _) => Self::Equal(true, value),
+            ("NOT_EQUALS" | "!=", _) => Self::Equal(false, value),
+            ("IN" | "NOT_IN", _) => Self::Among(operator == "IN", items().collect()),
+            ("REGEX_MATCH", _) => Self::Matches(value.clone(), UserPattern::new(&format!("(?:{value})[\\s\\S]*"))),
+            (">", _) => Self::Compares(Ordering::is_gt, "more than", limit()?),
+            (">=", _) => Self::Compares(Ordering::is_ge, "at least", limit()?),
+            ("<", _) => Self::Compares(Ordering::is_lt, "less than", limit()?),
+            ("<=", _) => Self::Compares(Ordering::is_le, "at most", limit()?),
+            _ => return Err(format!("there is no operator {}", quote(operator))),
+        })
+    }
+
+    /// `None` if the test cannot be run.
+    fn holds(&self, text: &str) -> Option<bool> {
+        Some(match self {
+            Self::Defined(wanted) => *wanted,
+            Self::Equal(wanted, value) => text.eq_ignore_ascii_case(value) == *wanted,
+            Self::Among(wanted, values) => values.iter().any(|value| value == text) == *wanted,
+            Self::Matches(_, pattern) => pattern.is_match(text)?,
+            Self::Compares(accepts, _, limit) => text.parse().is_ok_and(|number: f64| accepts(number.total_cmp(limit))),
+        })
+    }
+
+    fn demand(&self) -> String {
+        let be = |wanted: &bool| if *wanted { "be" } else { "not be" };
+        match self {
+            Self::Defined(wanted) => format!("{} set", be(wanted)),
+            Self::Equal(wanted, value) => format!("{} {}", be(wanted), quote(value)),
+            Self::Among(wanted, values) => format!("{} {}", be(wanted), list(values, "or")),
+            Self::Matches(source, _) => format!("match {}", quote(source)),
+            Self::Compares(_, words, limit) => format!("be {words} {limit}"),
+        }
+    }
+}
+
+/// A value that is a JSON string is read as one; any other loses only its quotes.
+fn unquoted(text: &str) -> String {
+    serde_json::from_str(text).unwrap_or_else(|_| text.trim().trim_matches('"').to_owned())
+}
+
+fn run<'a>(cx: &mut Context<'a>, resource: Resource<'a>) -> Outcome<'a> {
+    for custom in cx.settings.custom_rules.iter().filter(|custom| custom.type_name == resource.type_name()) {
+        cx.explore(|cx| custom.check(cx, resource.key(), resource.properties(), &custom.path));
+    }
+    Ok(())
+}

@@ -1,0 +1,8 @@
+//! Rules on what comes with a template: configuration, parameter values and the user's own rules.
+
+pub(crate) mod configuration;
+pub(crate) mod custom;
+mod nested;
+pub(crate) mod parameters;
+
+pub(super) static MODULES: &[super::Rules] = &[configuration::RULES, custom::RULES, nested::RULES, parameters::RULES];

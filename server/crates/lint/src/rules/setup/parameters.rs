@@ -1,0 +1,256 @@
+//! The values that users give to parameters: in flags, parameter files and Git sync's deployment files.
+
+use cfnls_grammar::{Document, Kind, Node, Span};
+use cfnls_model::{Inputs, Parameter, Section, Template};
+use cfnls_schema::UserPattern;
+
+use crate::config::parameter_value;
+use crate::context::{Context, Outcome};
+use crate::place::Place;
+use crate::rule::{Check, Example};
+use crate::rules::Rules;
+use crate::wording::{closest, count, list, quote};
+use crate::{Finding, Rule};
+
+pub(super) static RULES: Rules = &[&DEPLOYMENT_FILE, &PARAMETER_FILE, &VALUES];
+
+static DEPLOYMENT_FILE: Rule = Rule {
+    id: "E0100",
+    title: "A deployment file has the form that Git sync reads",
+    reason: "Git sync needs `template-file-path`, and takes only `parameters` and `tags` beside it.",
+    example: Example {
+        bad: "
+$ cfnls check --deployment-files prod.yaml
+# prod.yaml
+template: template.yaml
+# template.yaml
+Resources:
+  Topic:
+    Type: AWS::SNS::Topic",
+        mend: ("template: ", "template-file-path: "),
+    },
+    check: Check::Elsewhere,
+};
+
+static PARAMETER_FILE: Rule = Rule {
+    id: "E0200",
+    title: "A parameter file is a list of keys and values",
+    reason: "The AWS CLI reads a list in which each item has a `ParameterKey` and a `ParameterValue`.",
+    example: Example {
+        bad: r#"
+$ cfnls check template.yaml --parameter-files prod.json
+# prod.json
+[{"ParameterKey": "Name", "Value": "alerts"}]
+# template.yaml
+Parameters:
+  Name:
+    Type: String
+Resources:
+  Topic:
+    Type: AWS::SNS::Topic
+    Properties:
+      TopicName: !Ref Name"#,
+        mend: ("\"Value\"", "\"ParameterValue\""),
+    },
+    check: Check::Elsewhere,
+};
+
+static VALUES: Rule = Rule {
+    id: "E2900",
+    title: "The values given to parameters suit the template",
+    reason: "CloudFormation refuses a deployment that leaves out a parameter without a default, names one that the \
+             template lacks, or breaks a parameter's constraints.",
+    example: Example {
+        bad: "
+$ cfnls check template.yaml --parameters Stage=test
+# template.yaml
+Parameters:
+  Stage:
+    Type: String
+    AllowedValues: [dev, prod]
+Resources:
+  Topic:
+    Type: AWS::SNS::Topic
+    Properties:
+      TopicName: !Ref Stage",
+        mend: ("=test", "=dev"),
+    },
+    check: Check::Template(inline_values),
+};
+
+/// What a parameter file or a deployment file holds. Spans point into that file.
+pub struct Deployment {
+    /// The template that a deployment file names.
+    pub template: Option<String>,
+    given: Vec<Given>,
+    /// Where a missing parameter is reported.
+    head: Span,
+}
+
+struct Given {
+    name: String,
+    /// `None` keeps the stack's previous value.
+    value: Option<String>,
+    name_span: Span,
+    value_span: Span,
+}
+
+impl Given {
+    fn new(name: Node, value: Option<Node>, rule: &'static Rule) -> Result<Self, Box<Finding>> {
+        let read = |node| {
+            parameter_value(node).ok_or_else(|| fault(rule, node, "this must be a string, a number or a list of them"))
+        };
+        let value_span = Place::span(&value.unwrap_or(name));
+        Ok(Self { name: read(name)?, value: value.map(read).transpose()?, name_span: name.span(), value_span })
+    }
+}
+
+impl Deployment {
+    pub fn of_parameter_file(document: &Document) -> Result<Self, Box<Finding>> {
+        let root = root(document, &PARAMETER_FILE)?;
+        let misshapen = |node: Node| {
+            fault(
+                &PARAMETER_FILE,
+                node,
+                "a parameter file is a list, each item with `ParameterKey` and `ParameterValue`",
+            )
+        };
+        let given = |item: Node| {
+            let keeps_value = item.get("UsePreviousValue").and_then(Node::as_bool) == Some(true);
+            match (item.get("ParameterKey"), item.get("ParameterValue")) {
+                (Some(name), value) if value.is_some() || keeps_value => Given::new(name, value, &PARAMETER_FILE),
+                _ => Err(misshapen(item)),
+            }
+        };
+        if !root.is_list() {
+            return Err(misshapen(root));
+        }
+        Ok(Self { template: None, given: root.items().map(given).collect::<Result<_, _>>()?, head: Place::span(&root) })
+    }
+
+    pub fn of_deployment_file(document: &Document) -> Result<Self, Box<Finding>> {
+        let root = root(document, &DEPLOYMENT_FILE)?;
+        let template = root.get("template-file-path").and_then(Node::as_str);
+        let template =
+            template.ok_or_else(|| fault(&DEPLOYMENT_FILE, root, "a deployment file needs `template-file-path`"))?;
+        for entry in root.entries().filter(|entry| entry.name() != "template-file-path") {
+            if !matches!(entry.name(), "parameters" | "tags") {
+                return Err(fault(
+                    &DEPLOYMENT_FILE,
+                    entry.key,
+                    &format!("a deployment file takes no {}", quote(entry.name())),
+                ));
+            }
+            if !matches!(entry.value.kind(), Kind::Map | Kind::Null) {
+                return Err(fault(&DEPLOYMENT_FILE, entry.value, &format!("`{}` must be a map", entry.name())));
+            }
+        }
+        if let Some(tag) = root.get("tags").into_iter().flat_map(Node::entries).find(|tag| !tag.value.is_scalar()) {
+            return Err(fault(&DEPLOYMENT_FILE, tag.value, "a tag's value must be a string"));
+        }
+        let parameters = root.find("parameters");
+        let entries = parameters.into_iter().flat_map(|parameters| parameters.value.entries());
+        Ok(Self {
+            template: Some(template.to_owned()),
+            given: entries
+                .map(|entry| Given::new(entry.key, Some(entry.value), &DEPLOYMENT_FILE))
+                .collect::<Result<_, _>>()?,
+            head: Place::span(&parameters.map_or(root, |parameters| parameters.key)),
+        })
+    }
+
+    pub fn inputs(&self) -> Inputs {
+        self.given.iter().filter_map(|given| Some((given.name.clone(), given.value.clone()?))).collect()
+    }
+
+    /// Where this file does not suit `template`.
+    pub fn check(&self, template: &Template) -> Vec<Finding> {
+        mismatches(template, &self.given, |_| self.head)
+    }
+}
+
+fn root<'d>(document: &'d Document, rule: &'static Rule) -> Result<Node<'d>, Box<Finding>> {
+    document.errors().first().map_or(Ok(document.root()), |error| Err(rule.at(error.span, &error.message).into()))
+}
+
+fn fault(rule: &'static Rule, node: Node, message: &str) -> Box<Finding> {
+    rule.at(Place::span(&node), message).into()
+}
+
+/// Values from flags or settings have no place of their own, so they are reported on the parameter.
+fn inline_values<'a>(cx: &mut Context<'a>) -> Outcome<'a> {
+    if !cx.settings.has_inline_parameters {
+        return Ok(());
+    }
+    let template = cx.analysis.written();
+    let section = template.section(Section::Parameters).map(|section| section.key.span()).unwrap_or_default();
+    let given = cx.settings.parameters.iter().map(|(name, value)| {
+        let span = template.parameter(name).map_or(section, |parameter| parameter.key().span());
+        Given { name: name.clone(), value: Some(value.clone()), name_span: span, value_span: span }
+    });
+    let mut given: Vec<_> = given.collect();
+    given.sort_by(|left, right| left.name.cmp(&right.name));
+    cx.findings.extend(mismatches(template, &given, |missing| missing.key().span()));
+    Ok(())
+}
+
+fn mismatches(template: &Template, given: &[Given], place_of_missing: impl Fn(Parameter) -> Span) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    let mut unset: Vec<_> =
+        template.names(Section::Parameters).filter(|name| given.iter().all(|it| it.name != *name)).collect();
+    for Given { name, value, name_span, value_span } in given {
+        match template.parameter(name) {
+            Some(parameter) => {
+                let breach = value.as_deref().and_then(|value| breach(parameter, value));
+                findings.extend(breach.map(|message| VALUES.at(*value_span, message)));
+            }
+            None if template.is_open(Section::Parameters) => {}
+            None => {
+                let message = format!("a value is given for {}, which is no parameter of the template", quote(name));
+                let finding = findings.push_mut(VALUES.at(*name_span, message));
+                if let Some(meant) = closest(name, unset.iter().copied()) {
+                    finding.help(format!("did you mean `{meant}`?"));
+                    unset.retain(|name| *name != meant);
+                }
+            }
+        }
+    }
+    let unset = unset.into_iter().filter_map(|name| template.parameter(name));
+    findings.extend(unset.filter(|it| it.default().is_none() && !it.body().is_incomplete()).map(|missing| {
+        VALUES
+            .at(place_of_missing(missing), format!("no value is given for `{}`, which has no default", missing.name()))
+    }));
+    findings
+}
+
+/// How `value` breaks a constraint of `parameter`. A secret is not repeated.
+fn breach(parameter: Parameter, value: &str) -> Option<String> {
+    let body = parameter.body();
+    let limit = |name| body.get(name).and_then(Node::as_number);
+    let allowed: Vec<_> = parameter.allowed_values().filter_map(Node::deployed_text).collect();
+    let demand = |item: &str| {
+        let (number, length) = (item.parse::<f64>().ok(), item.chars().count() as f64);
+        let is_same = |other: &str| other == item || number.is_some() && other.parse().ok() == number;
+        let pattern = body.get("AllowedPattern").and_then(Node::text);
+        let characters = |limit: f64| count(limit as usize, "character");
+        None.or((!allowed.is_empty() && !allowed.iter().any(|other| is_same(other)))
+            .then(|| format!("be {}", list(&allowed, "or"))))
+            .or((parameter.type_name().contains("Number") && number.is_none()).then(|| "be a number".to_owned()))
+            .or(pattern
+                .filter(|it| UserPattern::new(it).is_match(item) == Some(false))
+                .map(|it| format!("match {}", quote(it))))
+            .or(limit("MinValue")
+                .filter(|min| number.is_some_and(|it| it < *min))
+                .map(|min| format!("be at least {min}")))
+            .or(limit("MaxValue")
+                .filter(|max| number.is_some_and(|it| it > *max))
+                .map(|max| format!("be at most {max}")))
+            .or(limit("MinLength").filter(|min| length < *min).map(|min| format!("have at least {}", characters(min))))
+            .or(limit("MaxLength").filter(|max| length > *max).map(|max| format!("have at most {}", characters(max))))
+    };
+    let is_list = parameter.is_list() && !parameter.is_stored();
+    let items = if is_list { value.split(',').map(str::trim).collect() } else { vec![value] };
+    let (item, demand) = items.into_iter().find_map(|item| Some((item, demand(item)?)))?;
+    let shown = if parameter.is_no_echo() { "the value".to_owned() } else { quote(item) };
+    Some(format!("{shown} is given for `{}`, which must {demand}", parameter.name()))
+}

@@ -1,0 +1,183 @@
+//! The flags of `cfnls check`: cfn-lint's, and those for fixes.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use cfnls_lint::Config;
+use cfnls_lint::config::{ALL_REGIONS, FORMATS, NO_PLUGINS, THRESHOLDS};
+use cfnls_schema::Region;
+use clap::ArgMatches;
+use serde_json::{Map, Value};
+
+use crate::files::{self, STDIN};
+
+#[derive(clap::Args)]
+#[command(version, disable_version_flag = true, args_override_self = true)]
+pub struct Flags {
+    /// Templates, folders or globs; `-` is standard input
+    #[arg(value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+    /// The same as PATH
+    #[arg(short, long, value_name = "PATH", num_args = 1.., alias = "templates")]
+    template: Vec<PathBuf>,
+    /// Leave out these templates, folders or globs
+    #[arg(long, value_name = "PATH", num_args = 1..)]
+    ignore_templates: Vec<String>,
+    /// Report nothing for a template that is missing or cannot be parsed
+    #[arg(short = 'b', long)]
+    ignore_bad_template: bool,
+    /// List the templates, and check nothing
+    #[arg(short = 'L', long)]
+    pub list_templates: bool,
+    /// Regions to check for, or ALL_REGIONS [default: AWS_REGION, AWS_DEFAULT_REGION, us-east-1]
+    #[arg(short, long, value_name = "REGION", num_args = 1.., alias = "region")]
+    regions: Vec<String>,
+    /// Values for the template's parameters; each use of the flag is one set
+    #[arg(long, value_name = "NAME=VALUE", num_args = 1.., conflicts_with = "parameter_files")]
+    parameters: Vec<String>,
+    /// Files of ParameterKey and ParameterValue, as the AWS CLI takes them
+    #[arg(long, value_name = "FILE", num_args = 1..)]
+    parameter_files: Vec<String>,
+    /// Git sync's deployment files, each naming a template and its parameters
+    #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = ["paths", "template", "parameters", "parameter_files"])]
+    deployment_files: Vec<String>,
+
+    /// Switch off the rules whose ids start so
+    #[arg(short, long, value_name = "ID", num_args = 1.., help_heading = "Rules")]
+    ignore_checks: Vec<String>,
+    /// Switch on the informational rules whose ids start so
+    #[arg(short = 'c', long, value_name = "ID", num_args = 1.., help_heading = "Rules")]
+    include_checks: Vec<String>,
+    /// Keep these rules on, whatever ignores them
+    #[arg(short, long, value_name = "ID", num_args = 1.., help_heading = "Rules")]
+    mandatory_checks: Vec<String>,
+    /// Switch on the experimental rules
+    #[arg(short = 'e', long, help_heading = "Rules")]
+    include_experimental: bool,
+    /// Set an option of a rule, as in E3012:strict=true
+    #[arg(short = 'x', long, value_name = "ID:NAME=VALUE", num_args = 1.., help_heading = "Rules")]
+    configure_rule: Vec<String>,
+    /// A file of your own rules, one a line
+    #[arg(short = 'z', long, value_name = "FILE", help_heading = "Rules")]
+    custom_rules: Option<String>,
+    /// Folders with the schemas of registry types
+    #[arg(short = 's', long, value_name = "FOLDER", num_args = 1.., help_heading = "Rules")]
+    registry_schemas: Vec<String>,
+    /// A file that forbids resource types or patches their schemas
+    #[arg(short, long, value_name = "FILE", help_heading = "Rules")]
+    override_spec: Option<String>,
+    /// List the rules, and check nothing
+    #[arg(short, long, help_heading = "Rules")]
+    pub list_rules: bool,
+
+    /// Apply the fixes that cannot change what is deployed
+    #[arg(long, help_heading = "Fixes")]
+    pub fix: bool,
+    /// Apply the other fixes too
+    #[arg(long, help_heading = "Fixes")]
+    pub unsafe_fixes: bool,
+    /// Show the fixes, and write nothing
+    #[arg(long, help_heading = "Fixes")]
+    pub diff: bool,
+
+    /// [default: pretty]
+    #[arg(short, long, value_parser = FORMATS, help_heading = "Output")]
+    format: Option<String>,
+    /// Write the report to this file
+    #[arg(long, value_name = "FILE", help_heading = "Output")]
+    output_file: Option<String>,
+    /// The lowest level of finding that makes the run fail [default: informational]
+    #[arg(long, value_name = "LEVEL", value_parser = THRESHOLDS, help_heading = "Output")]
+    non_zero_exit_code: Option<String>,
+
+    /// Read this file, and no .cfnlintrc
+    #[arg(long, value_name = "FILE", help_heading = "Configuration")]
+    pub config_file: Option<PathBuf>,
+    /// Join the lists of the flags, the template and the file, and do not take only the first
+    #[arg(long, help_heading = "Configuration")]
+    merge_configs: bool,
+    /// Name the configuration files that are read
+    #[arg(short = 'D', long, short_alias = 'I', alias = "info", help_heading = "Configuration")]
+    debug: bool,
+    /// Print version
+    #[arg(short = 'v', long, action = clap::ArgAction::Version)]
+    version: (),
+
+    #[arg(short, long, num_args = 1.., hide = true)]
+    append_rules: Vec<String>,
+    #[arg(short = 'g', long, hide = true)]
+    build_graph: bool,
+    #[arg(short, long, hide = true)]
+    update_specs: bool,
+}
+
+impl Flags {
+    /// The flags as the first layer of configuration. Afterwards `paths` holds all that were given.
+    /// Only `matches` tells one use of `--parameters` from the next.
+    pub fn take_config(&mut self, matches: &ArgMatches) -> Result<Config> {
+        ensure!(self.append_rules.is_empty(), "--append-rules: {NO_PLUGINS}");
+        ensure!(!self.build_graph, "--build-graph: `cfnls check` draws no graphs");
+        ensure!(!self.update_specs, "--update-specs: the schemas are part of cfnls, so install a newer version");
+        self.paths.append(&mut self.template);
+
+        let mut config = Config::default();
+        let regions = self.take_list(|flags| &mut flags.regions);
+        if let Some(name) = regions.iter().find(|name| *name != ALL_REGIONS && Region::parse(name).is_none()) {
+            bail!("--regions: there is no region `{name}`");
+        }
+        config.set("regions", regions);
+        config.set("ignore_checks", self.take_list(|flags| &mut flags.ignore_checks));
+        config.set("include_checks", self.take_list(|flags| &mut flags.include_checks));
+        config.set("mandatory_checks", self.take_list(|flags| &mut flags.mandatory_checks));
+        config.set("configure_rules", rule_options(&self.take_list(|flags| &mut flags.configure_rule))?);
+        let sets = matches.get_occurrences("parameters").into_iter().flatten();
+        config.set("parameters", sets.map(parameter_set).collect::<Result<Value>>()?);
+        config.set("parameter_files", &self.parameter_files[..]);
+        config.set("deployment_files", &self.deployment_files[..]);
+        config.set("ignore_templates", &self.ignore_templates[..]);
+        config
+            .set("registry_schemas", self.registry_schemas.iter().flat_map(|list| list.split(',')).collect::<Value>());
+        config.set("custom_rules", self.custom_rules.take());
+        config.set("override_spec", self.override_spec.take());
+        config.set("format", self.format.take());
+        config.set("output_file", self.output_file.take());
+        config.set("non_zero_exit_code", self.non_zero_exit_code.take());
+        config.set("ignore_bad_template", self.ignore_bad_template);
+        config.set("include_experimental", self.include_experimental);
+        config.set("merge_configs", self.merge_configs);
+        config.set("debug", self.debug);
+        Ok(config)
+    }
+
+    /// The items of a list, split at commas. In `-i W2001 app.yaml` the list has taken in a path, which it hands back.
+    fn take_list(&mut self, list: fn(&mut Self) -> &mut Vec<String>) -> Vec<String> {
+        let is_path = |word: &String| {
+            let is_option = word.contains(':') && word.contains('=');
+            let is_named_so = word.contains(['.', '/', '\\']) || word == STDIN;
+            let is_id = word.starts_with(['E', 'W', 'I']) && word.len() < 2 || Region::parse(word).is_some();
+            !is_option && (is_named_so || !is_id && !files::matching(Path::new(word)).is_empty())
+        };
+        let (paths, items): (Vec<_>, Vec<_>) = std::mem::take(list(self)).into_iter().partition(is_path);
+        self.paths.extend(paths.into_iter().map(PathBuf::from));
+        items.iter().flat_map(|item| item.split(',')).map(|item| item.trim().to_owned()).collect()
+    }
+}
+
+fn rule_options(settings: &[String]) -> Result<Value> {
+    let mut options = Value::Null;
+    for setting in settings {
+        let parts = setting.split_once(':').and_then(|(id, rest)| Some((id, rest.split_once('=')?)));
+        let (id, (name, value)) =
+            parts.with_context(|| format!("--configure-rule: `{setting}` is not ID:NAME=VALUE"))?;
+        options[id][name] = value.into();
+    }
+    Ok(options)
+}
+
+fn parameter_set<'p>(pairs: impl Iterator<Item = &'p String>) -> Result<Map<String, Value>> {
+    let read = |pair: &String| match pair.split_once('=') {
+        Some((name, value)) => Ok((name.trim().to_owned(), value.trim().into())),
+        None => bail!("--parameters: `{pair}` is not NAME=VALUE; put templates first, or after `--`"),
+    };
+    pairs.map(read).collect()
+}

@@ -1,0 +1,84 @@
+//! Works out which templates to check, and with which files of parameter values.
+
+use std::collections::BTreeMap;
+use std::io::{self, IsTerminal};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use cfnls_grammar::{Document, Span};
+use cfnls_lint::{CONFIGURATION, Config, Deployment, Finding, SYNTAX};
+
+use crate::cli::inputs::{Input, Inputs};
+use crate::config::Project;
+use crate::files::{self, STDIN, Source};
+use crate::report::Report;
+
+/// A parameter file or a deployment file.
+pub struct ValueFile {
+    pub path: PathBuf,
+    pub document: Document,
+    pub deployment: Deployment,
+}
+
+#[derive(Default)]
+pub struct Plan {
+    pub templates: Vec<Input>,
+    /// By template. Under `None` are those for every template.
+    value_files: BTreeMap<Option<PathBuf>, Vec<ValueFile>>,
+    /// What could not be found or read on the way.
+    pub faults: Vec<Report>,
+}
+
+impl Plan {
+    /// `named` are the paths on the command line, which come before those of the configuration.
+    pub fn new(named: &[PathBuf], project: &Project, config: &Config) -> Result<Self> {
+        let mut plan = Self::default();
+        let paths = |name| config.list(name).into_iter().map(PathBuf::from).collect::<Vec<_>>();
+        let deployment_files = if named.is_empty() { paths("deployment_files") } else { Vec::new() };
+        let mut templates = if named.is_empty() { paths("templates") } else { named.to_vec() };
+        if deployment_files.is_empty() {
+            plan.read_value_files(&paths("parameter_files"), Deployment::of_parameter_file);
+            if templates.is_empty() {
+                ensure!(!io::stdin().is_terminal(), "name a template or a folder, as in `cfnls check .`");
+                templates.push(STDIN.into());
+            }
+        } else {
+            plan.read_value_files(&deployment_files, Deployment::of_deployment_file);
+            templates = plan.value_files.keys().flatten().cloned().collect();
+        }
+        plan.templates = plan.find(&templates, !config.is_on("ignore_bad_template"));
+        plan.templates.retain(|input| !project.ignores(&input.path));
+        Ok(plan)
+    }
+
+    pub fn value_files(&self, template: &Path) -> &[ValueFile] {
+        let own = self.value_files.get(&Some(template.to_owned()));
+        own.or(self.value_files.get(&None)).map_or(&[], Vec::as_slice)
+    }
+
+    fn find(&mut self, patterns: &[PathBuf], reports_missing: bool) -> Vec<Input> {
+        let Inputs { files, failures } = Inputs::find(patterns);
+        let fault = |(path, cause): (PathBuf, String)| Report::of_file(&path, CONFIGURATION.at(Span::default(), cause));
+        self.faults.extend(failures.into_iter().filter(|_| reports_missing).map(fault));
+        files
+    }
+
+    fn read_value_files(&mut self, patterns: &[PathBuf], read: fn(&Document) -> Result<Deployment, Box<Finding>>) {
+        for Input { path, .. } in self.find(patterns, true) {
+            let document = match Source::read(&path) {
+                Ok(source) => Document::parse(&source.text),
+                Err(error) => {
+                    self.faults.push(Report::of_file(&path, SYNTAX.at(Span::default(), error.to_string())));
+                    continue;
+                }
+            };
+            match read(&document) {
+                Ok(deployment) => {
+                    let template = deployment.template.as_ref().map(|name| files::normalised(Path::new(name)));
+                    self.value_files.entry(template).or_default().push(ValueFile { path, document, deployment });
+                }
+                Err(finding) => self.faults.push(Report::new(&path, &document, vec![*finding])),
+            }
+        }
+    }
+}

@@ -1,0 +1,124 @@
+//! Checks one template, and fixes it if asked.
+
+use std::collections::HashSet;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::Path;
+use std::sync::Arc;
+
+use cfnls_grammar::{Document, Span, SyntaxErrorKind};
+use cfnls_lint::{Finding, RULE_FAILURE, Rule, SYNTAX, Safety, Settings};
+use cfnls_model::Template;
+use cfnls_transform::Analysis;
+
+use super::plan::ValueFile;
+use crate::cli::inputs::Input;
+use crate::config::Project;
+use crate::files::{self, STDIN, Source};
+use crate::report::Report;
+
+#[derive(Clone, Copy)]
+pub struct Fixing {
+    pub risk: Safety,
+    pub only_shows: bool,
+}
+
+pub struct Job<'p> {
+    pub input: &'p Input,
+    pub value_files: &'p [ValueFile],
+    pub project: &'p Project,
+    pub fixing: Option<Fixing>,
+}
+
+#[derive(Default)]
+pub struct Outcome {
+    pub reports: Vec<Report>,
+    pub fixed: usize,
+    /// A diff, or the fixed text of standard input.
+    pub output: Vec<u8>,
+    /// Why the fixes could not be saved.
+    pub failure: Option<anyhow::Error>,
+}
+
+impl Job<'_> {
+    /// A fault of ours costs one template, and is reported on it.
+    pub fn run(&self) -> Outcome {
+        catch_unwind(AssertUnwindSafe(|| match self.input.read() {
+            None => Outcome::default(),
+            Some(Ok((source, document))) => self.check_and_fix(&source, document),
+            Some(Err(error)) => self.fail(&SYNTAX, error.to_string()),
+        }))
+        .unwrap_or_else(|_| {
+            self.fail(&RULE_FAILURE, "this template could not be checked, because of a fault in cfnls".into())
+        })
+    }
+
+    fn fail(&self, rule: &'static Rule, cause: String) -> Outcome {
+        let is_on = self.project.settings(&Document::parse("")).iter().any(|settings| settings.selection.is_on(rule));
+        let report = is_on.then(|| Report::of_file(&self.input.path, rule.at(Span::default(), cause)));
+        Outcome { reports: report.into_iter().collect(), ..Outcome::default() }
+    }
+
+    fn check_and_fix(&self, source: &Source, mut document: Document) -> Outcome {
+        let (path, mut outcome) = (&self.input.path, Outcome::default());
+        let mut findings = self.check(&document);
+        if let Some(Fixing { risk, only_shows }) = self.fixing {
+            let mended = cfnls_lint::mend(document.clone(), findings.clone(), risk, |document| self.check(document));
+            let text = mended.document.text();
+            if only_shows {
+                outcome.output = crate::cli::diff(path, &source.text, text).into();
+            } else if path == STDIN {
+                outcome.output = source.encode(text);
+            } else if mended.fixed > 0 {
+                outcome.failure = files::write(path, &source.encode(text)).err();
+            }
+            if !only_shows && outcome.failure.is_none() {
+                (document, findings, outcome.fixed) = (mended.document, mended.findings, mended.fixed);
+            }
+        }
+        outcome.reports.push(Report::new(path, &document, findings));
+        outcome.reports.extend(self.value_files.iter().map(|file| self.check_values(file, &document)));
+        outcome
+    }
+
+    /// The findings under every set of parameter values, each once.
+    fn check(&self, document: &Document) -> Vec<Finding> {
+        let mut all = self.project.settings(document);
+        let is_unreadable = document.errors().iter().any(|error| error.kind != SyntaxErrorKind::TrailingComma);
+        if is_unreadable && !all[0].selection.is_on(&SYNTAX) {
+            return Vec::new();
+        }
+        if !self.value_files.is_empty() {
+            let with = |file: &ValueFile| Settings {
+                parameters: file.deployment.inputs(),
+                has_inline_parameters: false,
+                ..all[0].clone()
+            };
+            all = self.value_files.iter().map(with).collect();
+        }
+        let neighbours = |written: &str| self.neighbour(written);
+        let mut findings = Vec::new();
+        for settings in &all {
+            let analysis = Analysis::new(document.clone(), settings.inputs());
+            findings.extend(cfnls_lint::check_among(&analysis, settings, &neighbours));
+        }
+        if all.len() > 1 {
+            let mut seen = HashSet::new();
+            findings.retain(|finding| seen.insert((finding.span, finding.rule.id, finding.message.clone())));
+            findings.sort_by_key(|finding| (finding.span, finding.rule.id));
+        }
+        findings
+    }
+
+    fn check_values(&self, file: &ValueFile, template: &Document) -> Report {
+        let mut findings = file.deployment.check(&Template::new(template));
+        let settings = self.project.settings(template);
+        findings.retain(|finding| settings[0].selection.is_on(finding.rule));
+        findings.sort_by_key(|finding| finding.span);
+        Report::new(&file.path, &file.document, findings)
+    }
+
+    fn neighbour(&self, written: &str) -> Option<Arc<Analysis>> {
+        let path: &Path = Some(&self.input.path).filter(|path| *path != STDIN)?;
+        files::template_at(&path.with_file_name(written)).map(Arc::new)
+    }
+}

@@ -1,0 +1,213 @@
+//! Finds and reads the configuration files, for the command line and the server alike.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use cfnls_grammar::{Document, Span};
+use cfnls_lint::config::ALL_REGIONS;
+use cfnls_lint::{CONFIGURATION, Config, CustomRule, Finding, Overrides, Settings};
+use cfnls_schema::{Region, ResourceType};
+use glob::{MatchOptions, Pattern};
+use jiff::Timestamp;
+use jiff::tz::Offset;
+
+use crate::files::Source;
+use crate::report::Report;
+
+/// Of those in one folder, the first counts.
+pub const FILE_NAMES: [&str; 3] = [".cfnlintrc", ".cfnlintrc.yaml", ".cfnlintrc.yml"];
+
+/// All that a check depends on, other than the template.
+pub struct Project {
+    /// What relative paths in the configuration start from.
+    folder: PathBuf,
+    flags: Config,
+    file: Config,
+    default_region: Region,
+    ignored: Vec<Pattern>,
+    /// The parts of the settings that come from other files.
+    base: Settings,
+    /// The files that were read or looked for.
+    pub sources: Vec<PathBuf>,
+    /// What is wrong with those. Everything else in them is in force.
+    pub faults: Vec<Report>,
+}
+
+impl Project {
+    /// Reads `named` or else the `.cfnlintrc` in `folder`, over the one in the home folder.
+    pub fn load(folder: &Path, named: Option<&Path>, flags: Config) -> Self {
+        let mut project = Self {
+            folder: folder.to_owned(),
+            flags,
+            file: Config::default(),
+            default_region: Region::default(),
+            ignored: Vec::new(),
+            base: Settings::new(today()),
+            sources: Vec::new(),
+            faults: Vec::new(),
+        };
+        let mut paths: Vec<_> = match named {
+            Some(path) => vec![path.to_owned()],
+            None => [Some(folder.to_owned()), std::env::home_dir()]
+                .iter()
+                .flatten()
+                .filter_map(|it| project.find_in(it))
+                .collect(),
+        };
+        paths.dedup_by(|home, own| home.canonicalize().ok() == own.canonicalize().ok());
+        let files: Vec<_> = paths.iter().filter_map(|path| project.read_config(path)).collect();
+        project.file = Config::layered(&files, false);
+
+        let config = project.config();
+        project.read_default_region(&config);
+        project.ignored = config.list("ignore_templates").iter().flat_map(|it| patterns(folder, it)).collect();
+        config.list("registry_schemas").iter().for_each(|schemas| project.read_registry(&folder.join(schemas)));
+        if let Some(path) = config.text("override_spec") {
+            project.read_overrides(&folder.join(path));
+        }
+        if let Some(path) = config.text("custom_rules") {
+            project.read_custom_rules(&folder.join(path));
+        }
+        project
+    }
+
+    /// The settings that hold for all templates.
+    pub fn config(&self) -> Config {
+        self.with(&Config::default())
+    }
+
+    fn with(&self, template: &Config) -> Config {
+        let layers = [&self.flags, template, &self.file];
+        Config::layered(layers, layers.iter().any(|layer| layer.is_on("merge_configs")))
+    }
+
+    /// The settings for a template: one for each set of parameter values, and at least one.
+    pub fn settings(&self, document: &Document) -> Vec<Settings> {
+        let config = self.with(&Config::of_template(document).0);
+        let mut settings = Settings { today: today(), ..self.base.clone() };
+        settings.configure(&config);
+        if config.list("regions").is_empty() {
+            settings.regions = vec![self.default_region];
+        }
+        let sets = config.parameter_sets();
+        if sets.is_empty() {
+            return vec![settings];
+        }
+        sets.into_iter()
+            .map(|parameters| Settings { parameters, has_inline_parameters: true, ..settings.clone() })
+            .collect()
+    }
+
+    pub fn custom_rules(&self) -> &[CustomRule] {
+        &self.base.custom_rules
+    }
+
+    /// Whether `path` is at or below one of `ignore_templates`.
+    pub fn ignores(&self, path: &Path) -> bool {
+        let options = MatchOptions { require_literal_separator: true, ..MatchOptions::new() };
+        let is_listed = |path: &Path| self.ignored.iter().any(|pattern| pattern.matches_path_with(path, options));
+        !self.ignored.is_empty() && absolute(&self.folder.join(path)).ancestors().any(is_listed)
+    }
+
+    fn find_in(&mut self, folder: &Path) -> Option<PathBuf> {
+        let candidates = FILE_NAMES.map(|name| folder.join(name));
+        self.sources.extend(candidates.clone());
+        candidates.into_iter().find(|path| path.is_file())
+    }
+
+    fn read_config(&mut self, path: &Path) -> Option<Config> {
+        let document = Document::parse(&self.read(path)?);
+        let (config, faults) = Config::of_file(&document);
+        self.report(path, &document, faults);
+        Some(config)
+    }
+
+    fn read_default_region(&mut self, config: &Config) {
+        let value = |name| Some((name, std::env::var(name).ok().filter(|value| !value.is_empty())?));
+        let Some((variable, name)) = value("AWS_REGION").or_else(|| value("AWS_DEFAULT_REGION")) else { return };
+        match Region::parse(&name) {
+            Some(region) => self.default_region = region,
+            None if config.list("regions").is_empty() => {
+                self.fail(
+                    Path::new(variable),
+                    format!("there is no region `{name}`: set `regions`, or `{ALL_REGIONS}`"),
+                );
+            }
+            None => {}
+        }
+    }
+
+    fn read_registry(&mut self, folder: &Path) {
+        self.sources.push(folder.to_owned());
+        if !folder.exists() {
+            return self.fail(folder, "`registry_schemas` names this folder, which does not exist");
+        }
+        let mut walk = ignore::WalkBuilder::new(folder);
+        let paths = walk
+            .standard_filters(false)
+            .sort_by_file_path(Path::cmp)
+            .build()
+            .flatten()
+            .map(ignore::DirEntry::into_path);
+        for path in
+            paths.filter(|path| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json")))
+        {
+            match self.read_json(&path) {
+                Some(schema) if schema["typeName"].is_string() => {
+                    self.base.registry.push(ResourceType::compile(&schema))
+                }
+                Some(_) => self.fail(&path, "a registry schema needs a `typeName`"),
+                None => {}
+            }
+        }
+    }
+
+    fn read_overrides(&mut self, path: &Path) {
+        match self.read_json(path).map(|spec| Overrides::new(&spec, &self.base.registry)) {
+            Some(Ok(overrides)) => self.base.overrides = Arc::new(overrides),
+            Some(Err(cause)) => self.fail(path, cause),
+            None => {}
+        }
+    }
+
+    fn read_custom_rules(&mut self, path: &Path) {
+        let Some(text) = self.read(path) else { return };
+        let (rules, faults) = CustomRule::read_all(&text);
+        self.base.custom_rules = rules.into();
+        self.report(path, &Document::parse(&text), faults);
+    }
+
+    fn read_json(&mut self, path: &Path) -> Option<serde_json::Value> {
+        self.read(path)?.parse().map_err(|error| self.fail(path, format!("this is not JSON: {error}"))).ok()
+    }
+
+    fn read(&mut self, path: &Path) -> Option<String> {
+        self.sources.push(path.to_owned());
+        Source::read(path).map(|source| source.text).map_err(|error| self.fail(path, error.to_string())).ok()
+    }
+
+    fn report(&mut self, path: &Path, document: &Document, faults: Vec<Finding>) {
+        if !faults.is_empty() {
+            self.faults.push(Report::new(path, document, faults));
+        }
+    }
+
+    fn fail(&mut self, path: &Path, cause: impl Into<String>) {
+        self.faults.push(Report::of_file(path, CONFIGURATION.at(Span::default(), cause)));
+    }
+}
+
+fn today() -> jiff::civil::Date {
+    Offset::UTC.to_datetime(Timestamp::now()).date()
+}
+
+/// `pattern` in `folder` as a glob, and as a plain path, which may have a `[` of its own.
+fn patterns(folder: &Path, pattern: &str) -> impl Iterator<Item = Pattern> + use<> {
+    let escaped = |path: &Path| PathBuf::from(Pattern::escape(&absolute(path).to_string_lossy()));
+    let forms = [absolute(&escaped(&folder.join(".")).join(pattern)), escaped(&folder.join(pattern))];
+    forms.into_iter().filter_map(|form| Pattern::new(&form.to_string_lossy()).ok())
+}
+
+fn absolute(path: &Path) -> PathBuf {
+    crate::files::normalised(&std::path::absolute(path).unwrap_or_default())
+}

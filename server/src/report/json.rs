@@ -1,0 +1,52 @@
+//! cfn-lint's JSON.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use cfnls_grammar::Node;
+use serde_json::{Value, json};
+
+use super::{Located, Position};
+
+pub(super) fn finding(found: Located) -> Value {
+    let Located { report, finding, start, end } = found;
+    let position = |at: Position| json!({ "ColumnNumber": at.column, "LineNumber": at.line });
+    json!({
+        "Filename": report.path.to_string_lossy(),
+        "Id": id(found),
+        "Level": format!("{:?}", finding.rule.level()),
+        "Location": {
+            "End": position(end),
+            "Path": path(report.document.node_at(finding.span.start as usize)),
+            "Start": position(start),
+        },
+        "Message": finding.to_string(),
+        "ParentId": null,
+        "Rule": {
+            "Description": finding.rule.reason,
+            "Id": finding.rule.id,
+            "ShortDescription": finding.rule.title,
+            "Source": format!("cfnls rules {}", finding.rule.id),
+        },
+    })
+}
+
+/// The keys and indexes that lead to `node`.
+fn path(node: Node) -> Vec<Value> {
+    let step = |node: Node| match node.entry() {
+        Some(entry) => Some(entry.name().into()),
+        None => node.parent()?.items().position(|item| item == node).map(Value::from),
+    };
+    let mut steps: Vec<Value> = [node].into_iter().chain(node.ancestors()).filter_map(step).collect();
+    steps.reverse();
+    steps
+}
+
+/// In the shape of a UUID, and the same in each run.
+fn id(Located { report, finding, .. }: Located) -> String {
+    let mut hasher = DefaultHasher::new();
+    let [high, low] = [0, 1].map(|half| {
+        (half, &report.path, finding.rule.id, finding.span, &finding.message).hash(&mut hasher);
+        format!("{:016x}", hasher.finish())
+    });
+    format!("{}-{}-{}-{}-{}", &high[..8], &high[8..12], &high[12..], &low[..4], &low[4..])
+}

@@ -1,0 +1,96 @@
+//! Findings as text, one module per format.
+
+mod json;
+mod junit;
+mod lines;
+mod pretty;
+mod sarif;
+
+use std::path::{Path, PathBuf};
+
+use cfnls_grammar::{Document, Span};
+use cfnls_lint::Finding;
+use ropey::Rope;
+
+use crate::terminal::printable;
+
+/// What was found in one file.
+pub struct Report {
+    pub path: PathBuf,
+    pub findings: Vec<Finding>,
+    /// Both are empty without findings, so that a run over a large folder stays small.
+    document: Document,
+    rope: Rope,
+}
+
+/// Counted from 1, in characters.
+#[derive(Clone, Copy)]
+struct Position {
+    line: usize,
+    column: usize,
+}
+
+/// A finding with its place.
+#[derive(Clone, Copy)]
+struct Located<'r> {
+    report: &'r Report,
+    finding: &'r Finding,
+    start: Position,
+    end: Position,
+}
+
+impl Report {
+    pub fn new(path: &Path, document: &Document, findings: Vec<Finding>) -> Self {
+        let document = if findings.is_empty() { Document::parse("") } else { document.clone() };
+        Self { path: path.to_owned(), findings, rope: document.text().into(), document }
+    }
+
+    /// For a file that has no text to show.
+    pub fn of_file(path: &Path, finding: Finding) -> Self {
+        Self::new(path, &Document::parse(""), vec![finding])
+    }
+
+    /// Each finding as `file:line: message`.
+    pub fn sentences(&self) -> impl Iterator<Item = String> {
+        self.located().map(|found| format!("{}:{}: {}", self.name(), found.start.line, found.message()))
+    }
+
+    fn name(&self) -> String {
+        printable(&self.path.to_string_lossy()).into_owned()
+    }
+
+    fn located(&self) -> impl Iterator<Item = Located<'_>> {
+        self.findings.iter().map(|finding| {
+            let [start, end] = self.ends(finding.span);
+            Located { report: self, finding, start, end }
+        })
+    }
+
+    fn ends(&self, span: Span) -> [Position; 2] {
+        [span.start, span.end].map(|offset| {
+            let character = self.rope.byte_to_char((offset as usize).min(self.rope.len_bytes()));
+            let line = self.rope.char_to_line(character);
+            Position { line: line + 1, column: character - self.rope.line_to_char(line) + 1 }
+        })
+    }
+}
+
+impl Located<'_> {
+    fn message(&self) -> String {
+        printable(&self.finding.to_string()).into_owned()
+    }
+}
+
+/// `format` is one of [`cfnls_lint::config::FORMATS`].
+pub fn render(format: &str, reports: &[Report], has_colour: bool) -> String {
+    let found = reports.iter().flat_map(Report::located);
+    match format {
+        "parseable" => found.map(lines::parseable).collect(),
+        "quiet" => found.map(lines::quiet).collect(),
+        "github" => found.map(lines::github).collect(),
+        "json" => format!("{:#}\n", found.map(json::finding).collect::<serde_json::Value>()),
+        "sarif" => format!("{:#}\n", sarif::log(reports)),
+        "junit" => junit::suites(reports),
+        _ => pretty::all(reports, has_colour),
+    }
+}

@@ -1,0 +1,72 @@
+//! Each finding with the lines of the template that it is about.
+
+use annotate_snippets::{Annotation, AnnotationKind, Group, Origin, Renderer, Snippet};
+use cfnls_grammar::Span;
+use cfnls_lint::{Level, Safety};
+
+use super::{Located, Report};
+use crate::terminal::{count, printable};
+
+/// A longer line, such as all of a minified template, is named and not shown.
+const MAX_LINE: usize = 2000;
+
+pub(super) fn all(reports: &[Report], has_colour: bool) -> String {
+    let renderer = if has_colour { Renderer::styled() } else { Renderer::plain() };
+    let found = reports.iter().flat_map(Report::located);
+    found.map(|found| renderer.render(&[group(found)]) + "\n\n").chain(summary(reports)).collect()
+}
+
+fn group(Located { report, finding, start, .. }: Located<'_>) -> Group<'_> {
+    let level = match finding.rule.level() {
+        Level::Error => annotate_snippets::Level::ERROR,
+        Level::Warning => annotate_snippets::Level::WARNING,
+        Level::Informational => annotate_snippets::Level::INFO,
+    };
+    let mut group = Group::with_title(level.primary_title(printable(&finding.message)).id(finding.rule.id));
+    let origin = Origin::path(report.name());
+    group = match snippet(report, finding.span, AnnotationKind::Primary, None) {
+        Some(snippet) => group.element(snippet),
+        None if report.rope.len_bytes() == 0 => group.element(origin),
+        None => group.element(origin.line(start.line).char_column(start.column)),
+    };
+    let related = finding.related.iter();
+    group
+        .elements(related.filter_map(|it| snippet(report, it.span, AnnotationKind::Context, Some(&it.message))))
+        .elements(finding.help.iter().map(|help| annotate_snippets::Level::HELP.message(printable(help))))
+}
+
+/// The line on which `span` starts.
+fn snippet<'r>(
+    report: &'r Report,
+    span: Span,
+    kind: AnnotationKind,
+    label: Option<&'r str>,
+) -> Option<Snippet<'r, Annotation<'r>>> {
+    let number = report.rope.try_byte_to_line(span.start as usize).ok()?;
+    let start = report.rope.line_to_byte(number);
+    let line = report.document.text()[start..report.rope.line_to_byte(number + 1)].trim_end_matches(['\n', '\r']);
+    let [from, to] = [span.start, span.end].map(|offset| (offset as usize - start).min(line.len()));
+    (!line.is_empty() && line.len() <= MAX_LINE).then(|| {
+        // The renderer replaces the other control characters. These keep their two bytes.
+        let shown = line.replace(|character| ('\u{80}'..='\u{9f}').contains(&character), "¿");
+        let annotation = kind.span(from..to).label(label.map(printable));
+        Snippet::source(shown).path(report.name()).line_start(number + 1).annotation(annotation)
+    })
+}
+
+fn summary(reports: &[Report]) -> Option<String> {
+    let findings = || reports.iter().flat_map(|report| &report.findings);
+    findings().next()?;
+    let levels = [(Level::Error, "error"), (Level::Warning, "warning"), (Level::Informational, "note")];
+    let numbers =
+        levels.map(|(level, noun)| (findings().filter(|finding| finding.rule.level() == level).count(), noun));
+    let counts: Vec<_> =
+        numbers.into_iter().filter(|(number, _)| *number > 0).map(|(number, noun)| count(number, noun)).collect();
+    let faulty = reports.iter().filter(|report| !report.findings.is_empty()).count();
+    let share = if faulty < reports.len() { format!("{faulty} of ") } else { String::new() };
+    let fixes = match findings().filter(|finding| finding.automatic_fix(Safety::Safe).is_some()).count() {
+        0 => String::new(),
+        fixable => format!(" `--fix` mends {fixable}."),
+    };
+    Some(format!("{} in {share}{}.{fixes}\n", counts.join(", "), count(reports.len(), "file")))
+}

@@ -1,0 +1,22 @@
+//! The examples of the rules that need a command and its files.
+
+use cfnls_lint::Rule;
+
+use super::Folder;
+
+fn ids(example: &str) -> String {
+    let (command, files) = example.split_once("\n# ").unwrap();
+    let files: Vec<_> = files.split("\n# ").map(|file| file.split_once('\n').unwrap()).collect();
+    Folder::with(&files).check(command.strip_prefix("$ cfnls check").unwrap())
+}
+
+#[test]
+fn examples_with_several_files_break_and_keep_their_rule() {
+    let rules: Vec<_> = Rule::all().filter(|rule| !rule.example.stands_alone()).collect();
+    assert!(!rules.is_empty());
+    for rule in rules {
+        let (bad, good) = (ids(&rule.example.bad()), ids(&rule.example.good()));
+        assert_eq!(bad.matches(rule.id).count(), 1, "{rule:?}: {bad}");
+        assert!(!good.contains(":E"), "{rule:?}: {good}");
+    }
+}

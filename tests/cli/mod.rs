@@ -1,0 +1,90 @@
+mod check;
+mod configuration;
+mod examples;
+mod formats;
+mod rewriting;
+
+use std::fs;
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+
+use serde_json::Value;
+
+const CLEAN: &str = "Resources:\n  Topic:\n    Type: AWS::SNS::Topic\n";
+/// W2001 on line 2, and E3002 on line 8.
+const FAULTY: &str = "\
+Parameters:
+  Spare:
+    Type: String
+Resources:
+  Topic:
+    Type: AWS::SNS::Topic
+    Properties:
+      TopicNme: alerts
+";
+
+/// A working directory with a home folder of its own.
+pub struct Folder(tempfile::TempDir);
+
+#[derive(Debug)]
+pub struct Run {
+    code: i32,
+    stdout: String,
+    stderr: String,
+}
+
+impl Folder {
+    pub fn with(files: &[(&str, &str)]) -> Self {
+        let folder = Self(tempfile::Builder::new().prefix("cfnls").tempdir().unwrap());
+        files.iter().for_each(|(name, text)| folder.write(name, text));
+        folder
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), bytes).unwrap();
+    }
+
+    fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    fn command(&self, arguments: &str) -> Command {
+        let mut command = crate::cfnls();
+        command.args(arguments.split_whitespace()).current_dir(self.0.path());
+        command.env("HOME", self.path(".home")).env("USERPROFILE", self.path(".home"));
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+    }
+
+    fn run(&self, arguments: &str) -> Run {
+        self.pipe(arguments, "")
+    }
+
+    fn pipe(&self, arguments: &str, input: &str) -> Run {
+        let mut child = self.command(arguments).spawn().unwrap();
+        child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
+        let output = child.wait_with_output().unwrap();
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Run { code: output.status.code().unwrap(), stdout: text(output.stdout), stderr: text(output.stderr) }
+    }
+
+    fn findings(&self, arguments: &str) -> Vec<Value> {
+        let run = self.run(&format!("check --format json {arguments}"));
+        serde_json::from_str(&run.stdout).unwrap_or_else(|_| panic!("{run:?}"))
+    }
+
+    /// The findings of `check`, each as `file:line:id`, with spaces between them.
+    fn check(&self, arguments: &str) -> String {
+        let summary = |found: &Value| {
+            let (file, line) = (found["Filename"].as_str().unwrap(), &found["Location"]["Start"]["LineNumber"]);
+            format!("{}:{line}:{}", file.replace('\\', "/"), found["Rule"]["Id"].as_str().unwrap())
+        };
+        self.findings(arguments).iter().map(summary).collect::<Vec<_>>().join(" ")
+    }
+}

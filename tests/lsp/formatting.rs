@@ -1,0 +1,37 @@
+use serde_json::{Value, json};
+
+use super::client::{Client, applied, range_of};
+
+const URI: &str = "file:///a.yaml";
+const UNEVEN: &str =
+    "Resources:\n  A:\n    Type:   AWS::SNS::Topic\n\n  B:\n      Type:  AWS::SQS::Queue\n      Metadata: {}\n";
+
+fn formatted(method: &str, range: Value) -> (usize, String) {
+    let mut client = Client::start();
+    client.open(URI, UNEVEN);
+    let edits = client.ask(method, URI, json!({ "range": range, "options": { "tabSize": 2, "insertSpaces": true } }));
+    (edits.as_array().unwrap().len(), applied(UNEVEN, &json!({ "changes": { URI: edits } })))
+}
+
+#[test]
+fn edits_touch_only_the_white_space_that_changes() {
+    let second = UNEVEN.replace("      ", "    ").replace(":  AWS::SQS", ": AWS::SQS");
+    assert_eq!(formatted("formatting", Value::Null), (4, second.replace(":   ", ": ")));
+    assert_eq!(formatted("rangeFormatting", range_of(UNEVEN, "Topic")), (1, UNEVEN.replace(":   ", ": ")));
+    // One key of a map cannot move without the others.
+    assert_eq!(formatted("rangeFormatting", range_of(UNEVEN, "Metadata")), (3, second));
+}
+
+#[test]
+fn the_convert_command_replaces_the_text() {
+    let (mut client, text) = (Client::start(), "{\"Resources\": {\"A\": {\"Type\": \"AWS::SNS::Topic\"}}}");
+    client.open(URI, text);
+    client.request("workspace/executeCommand", json!({ "command": "cfnls.convert", "arguments": [URI] }));
+    let request = client.wait_for(|message| message["method"] == "workspace/applyEdit");
+    assert_eq!(applied(text, &request["params"]["edit"]), "Resources:\n  A:\n    Type: AWS::SNS::Topic\n");
+
+    client.open(URI, &text[..text.len() - 1]);
+    let response =
+        client.request("workspace/executeCommand", json!({ "command": "cfnls.convert", "arguments": [URI] }));
+    assert!(response["error"]["message"].as_str().unwrap().starts_with("cannot convert this template: line 1: "));
+}
