@@ -8,14 +8,18 @@ use super::{Plan, RefactoringKind, declare};
 use crate::slot::{Operand, Slot};
 use crate::{Context, stacks};
 
+/// The most bytes that CloudFormation takes for a parameter.
+const MAX_DEFAULT: usize = 4096;
+
 pub(super) fn plan(context: Context, node: Node) -> Option<Plan> {
     let value = node.entry().map_or(node, |entry| entry.value);
     let slot = Slot::of(context, value);
     // Other operands are names, or must be written out.
     let is_joined = |operand: Operand| (operand.function, operand.index, operand.depth) == (Function::Join, Some(1), 2);
     slot.operand.is_none_or(is_joined).then_some(())?;
+    let text = value.text()?;
     // A dynamic reference is not resolved in a default, and packaging needs a path as it stands.
-    let is_literal = !value.text()?.contains("{{resolve:") && stacks::local_path(value).is_none();
+    let is_literal = !text.contains("{{resolve:") && text.len() <= MAX_DEFAULT && stacks::local_path(value).is_none();
     let property = slot.property_name().filter(|_| is_literal && slot.takes_functions())?;
     let mut fields = vec![
         ("Type", if matches!(value.kind(), Kind::Integer | Kind::Float) { "Number" } else { "String" }.into()),

@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use cfnls_format::Value;
 use cfnls_grammar::{Function, Kind, Node};
 use cfnls_model::{ReferenceKind, Section};
+use cfnls_schema::Schema;
 
 use super::{Plan, declare};
 use crate::slot::Slot;
@@ -27,8 +28,11 @@ pub(super) fn plans<'a>(context: Context<'a>, node: Node<'a>) -> Vec<Plan> {
         return Vec::new();
     }
     // What cannot be left out, as a tag's value cannot, starts the same in both branches.
-    let is_required = slot.holders.iter().any(|holder| holder.required().contains(&property));
-    let is_needed = value.entry().is_some() && (is_required || slot.path[..slot.path.len() - 1].contains(&"Tags"));
+    let needs = |holder: &Schema| [holder.required(), holder.required_or(), holder.required_xor()].concat().contains(&property);
+    let is_needed = match value.parent().filter(|list| list.is_list()) {
+        Some(list) => list.len() == 1,
+        None => slot.holders.iter().any(needs) || slot.path[..slot.path.len() - 1].contains(&"Tags"),
+    };
     let otherwise = if is_needed { value.into() } else { Value::call(Function::Ref, "AWS::NoValue") };
     let wrap = |condition: &str| {
         let operands = vec![condition.into(), value.into(), otherwise.clone()];
