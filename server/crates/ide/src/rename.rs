@@ -2,7 +2,7 @@
 
 use cfnls_format::TextEdit;
 use cfnls_grammar::{Document, Function, Node, Span};
-use cfnls_model::{Resolver, Scenario, Section};
+use cfnls_model::{Resolver, Scenario, Section, Template};
 
 use crate::symbol::{self, Symbol};
 use crate::{Context, Role};
@@ -40,10 +40,19 @@ pub fn rename(context: Context, offset: usize, new_name: &str) -> Result<Renamin
             "If `{name}` is deployed, CloudFormation will delete it and create `{new_name}` anew, without its data."
         )
     });
-    Ok(Renaming {
-        edits: spans.into_iter().map(|span| TextEdit { span, text: new_name.to_owned() }).collect(),
-        warning,
-    })
+    let edits: Vec<_> = spans.into_iter().map(|span| TextEdit { span, text: new_name.to_owned() }).collect();
+    if strands_alias(context, &edits) {
+        return Err(format!("a YAML alias stands for `{name}`, and would not follow"));
+    }
+    Ok(Renaming { edits, warning })
+}
+
+/// Whether a name that an alias takes from plain text would be left without its target.
+fn strands_alias(context: Context, edits: &[TextEdit]) -> bool {
+    let resolved =
+        |template: &Template| template.references().iter().filter(|used| template.target(used).is_some()).count();
+    let renamed = || Document::parse(&cfnls_format::apply(context.document().text(), edits));
+    !context.document().aliases().is_empty() && resolved(&Template::new(&renamed())) < resolved(context.template())
 }
 
 fn renamable<'a>(context: Context<'a>, offset: usize) -> Result<(Symbol<'a>, Span), String> {

@@ -1,5 +1,6 @@
 //! Accepts what real clients send and the libraries refuse.
 
+use std::borrow::Cow;
 use std::str::FromStr;
 use std::sync::LazyLock;
 
@@ -24,32 +25,47 @@ pub fn parse(body: &[u8]) -> serde_json::Result<Value> {
 
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b':').remove(b'.').remove(b'-');
 
-/// URIs with a raw space, bracket or the like. They are escaped on the way in, and go out as the
-/// client spelt them. Both spellings are kept as JSON strings.
+/// URIs with a raw space, bracket or the like. They are escaped on the way in, and those of documents
+/// go out as the client spelt them.
 #[derive(Default)]
 pub struct OddUris(DashMap<String, String>);
 
 impl OddUris {
     pub fn escape(&self, message: &mut Value) {
-        match message {
-            Value::Array(items) => items.iter_mut().for_each(|item| self.escape(item)),
-            Value::Object(members) => {
-                for (name, value) in members {
-                    match value.as_str().filter(|_| name == "uri" || name == "rootUri") {
-                        Some(odd) if Uri::from_str(odd).is_err() => {
-                            let escaped = Value::from(escaped(odd));
-                            self.0.insert(escaped.to_string(), std::mem::replace(value, escaped).to_string());
-                        }
-                        _ => self.escape(value),
-                    }
-                }
-            }
-            _ => {}
+        let opened = |message: &Value| {
+            let uri = message.pointer("/params/textDocument/uri")?.as_str()?;
+            (message["method"] == "textDocument/didOpen" && Uri::from_str(uri).is_err()).then(|| uri.to_owned())
+        };
+        if let Some(odd) = opened(message) {
+            let as_json = Value::from(&*odd).to_string();
+            self.0.insert(escaped(&odd), as_json[1..as_json.len() - 1].to_owned());
         }
+        escape_all(message);
     }
 
+    /// An escaped URI has no quote or backslash, so it stands whole between two quotes of the JSON.
     pub fn restore(&self, body: String) -> String {
-        self.0.iter().fold(body, |body, spellings| body.replace(spellings.key(), spellings.value()))
+        if self.0.is_empty() {
+            return body;
+        }
+        let pieces =
+            body.split('"').map(|piece| self.0.get(piece).map_or(Cow::Borrowed(piece), |odd| odd.clone().into()));
+        pieces.collect::<Vec<_>>().join("\"")
+    }
+}
+
+fn escape_all(message: &mut Value) {
+    match message {
+        Value::Array(items) => items.iter_mut().for_each(escape_all),
+        Value::Object(members) => {
+            for (name, value) in members {
+                match value.as_str().filter(|_| name == "uri" || name == "rootUri") {
+                    Some(odd) if Uri::from_str(odd).is_err() => *value = escaped(odd).into(),
+                    _ => escape_all(value),
+                }
+            }
+        }
+        _ => {}
     }
 }
 

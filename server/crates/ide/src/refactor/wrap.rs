@@ -28,7 +28,8 @@ pub(super) fn plans<'a>(context: Context<'a>, node: Node<'a>) -> Vec<Plan> {
         return Vec::new();
     }
     // What cannot be left out, as a tag's value cannot, starts the same in both branches.
-    let needs = |holder: &Schema| [holder.required(), holder.required_or(), holder.required_xor()].concat().contains(&property);
+    let needs =
+        |holder: &Schema| [holder.required(), holder.required_or(), holder.required_xor()].concat().contains(&property);
     let is_needed = match value.parent().filter(|list| list.is_list()) {
         Some(list) => list.len() == 1,
         None => slot.holders.iter().any(needs) || slot.path[..slot.path.len() - 1].contains(&"Tags"),

@@ -129,3 +129,12 @@ fn a_syntax_error_stops_a_rename_only_if_it_hides_a_use() {
     assert_eq!(rename(&with_output("[never closed"), "New").unwrap().edits.len(), 2);
     assert!(rename(&with_output("!Sub '${Logs}"), "New").unwrap_err().contains("syntax error"));
 }
+
+#[test]
+fn an_alias_follows_only_if_its_anchor_does() {
+    let fixture = |anchor: &str| {
+        Fixture::new(&format!("Resources:\n  Lo$0gs: {{}}\n  A: {{{anchor}: &a Logs}}\n  B: {{DependsOn: *a}}"))
+    };
+    assert_eq!(rename(&fixture("DependsOn"), "New").unwrap().edits.len(), 2);
+    assert!(rename(&fixture("Description"), "New").unwrap_err().contains("alias"));
+}
