@@ -1,13 +1,12 @@
 //! The examples of the rules that need a command and its files.
 
-use cfnls_lint::Rule;
+use cfnls_lint::{Example, Rule};
 
 use super::Folder;
 
 fn ids(example: &str) -> String {
-    let (command, files) = example.split_once("\n# ").unwrap();
-    let files: Vec<_> = files.split("\n# ").map(|file| file.split_once('\n').unwrap()).collect();
-    Folder::with(&files).check(command.strip_prefix("$ cfnls check").unwrap())
+    let (arguments, files) = Example::split(example).unwrap();
+    Folder::with(&files).check(arguments)
 }
 
 #[test]

@@ -1,7 +1,9 @@
 //! Maintenance tasks, run as `cargo xtask TASK`. Each task is a module.
 
+mod compare;
 mod data;
 mod descriptions;
+mod docs;
 mod install;
 mod json;
 mod packages;
@@ -12,15 +14,25 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask", about)]
 enum Task {
+    /// Show where cfnls and cfn-lint differ
+    Compare(compare::Arguments),
     /// Rebuild the snapshot of AWS facts from the pinned packages
     Data,
+    /// Write the rule manual
+    Docs {
+        /// Write nothing, and fail if it is out of date
+        #[arg(long)]
+        check: bool,
+    },
     /// Install cfnls with AWS's descriptions embedded
     Install,
 }
 
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
+        Task::Compare(arguments) => compare::run(&arguments),
         Task::Data => data::run(),
+        Task::Docs { check } => docs::run(check),
         Task::Install => install::run(),
     }
 }

@@ -1,7 +1,6 @@
 //! What a document means whatever its spelling, and the check that a rewrite has kept it.
 
 use cfnls_grammar::{Document, Function, Kind, Node, Span, SyntaxErrorKind};
-use cfnls_model::value_function;
 
 use crate::Value;
 
@@ -53,8 +52,10 @@ pub(crate) fn call(node: Node) -> Option<(Function, Node)> {
         let outer = node.ancestors().nth(1).and_then(Node::function);
         matches!(outer, Some(Function::And | Function::Or | Function::Not))
     };
-    node.call()
-        .filter(|(_, argument)| argument.kind() != Kind::Null && (value_function(node).is_some() || is_operand()))
+    node.call().filter(|&(function, argument)| match function {
+        Function::Condition => argument.is_scalar() && is_operand(),
+        _ => argument.kind() != Kind::Null,
+    })
 }
 
 /// Whether `node` is a number in a spelling that JSON lacks, such as `0123` or `.5`.

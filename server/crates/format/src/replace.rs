@@ -106,8 +106,16 @@ impl Editor<'_> {
         let mut comments = self.lost_comments(start..end);
         comments.retain(|comment| keeps || comment.start < node.span().start as usize);
         let is_compact = slot.is_item && block.head.is_empty() && !block.body.is_empty();
-        if !is_compact && comments.first().is_some_and(|first| first.start < line_end(text, start)) {
-            let comment = comments.remove(0);
+        // The comment after a value that now fits on one line stays after it.
+        let is_after_value = |last: &mut Range<usize>| block.body.is_empty() && last.start >= node.span().end as usize;
+        let is_header_taken = !block.body.is_empty() && block.head.contains('#');
+        let trailing = match comments.first() {
+            Some(first) if !is_compact && !is_header_taken && first.start < line_end(text, start) => {
+                Some(comments.remove(0))
+            }
+            _ => comments.pop_if(is_after_value),
+        };
+        if let Some(comment) = trailing {
             let before = text[..comment.start].trim_end_matches([' ', '\t']).len();
             let head = format!("{}{}", block.head, &text[before..comment.end]);
             block = Block { head: head.trim_start().to_owned(), ..block };

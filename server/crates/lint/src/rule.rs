@@ -62,6 +62,12 @@ impl Example {
         !self.bad.trim_start().starts_with("$ ")
     }
 
+    /// The arguments of `cfnls check`, and each file's name and text, of an example that does not stand alone.
+    pub fn split(text: &str) -> Option<(&str, Vec<(&str, &str)>)> {
+        let (arguments, files) = text.strip_prefix("$ cfnls check")?.split_once("\n# ")?;
+        Some((arguments, files.split("\n# ").filter_map(|file| file.split_once('\n')).collect()))
+    }
+
     pub fn good(&self) -> String {
         complete(&self.bad.replacen(self.mend.0, self.mend.1, 1))
     }

@@ -1,6 +1,6 @@
 //! Brings functions into their short or their long form.
 
-use cfnls_grammar::{Document, Format, Function, Kind, Node, Span, Style};
+use cfnls_grammar::{Document, Format, Function, Kind, Node, Style};
 
 use super::{Exempt, FunctionForm};
 use crate::editor::text_edits_in;
@@ -34,13 +34,14 @@ pub(super) fn edits(document: &Document, form: FunctionForm) -> Vec<TextEdit> {
 }
 
 fn respelt(node: Node, form: FunctionForm) -> Option<Value> {
-    let (function, argument) = call(node)?;
+    let (function, argument) = node.call()?;
     let is_tag = |node: Node| node.style() == Style::Tag;
     let is_due = match form {
         FunctionForm::Long => is_tag(node),
         // A node takes one tag, so of two calls in a row the outer one stays long.
         FunctionForm::Short => {
             has_short_form(function)
+                && call(node).is_some()
                 && !is_tag(node)
                 && !node.parent().is_some_and(is_tag)
                 && !is_tag(argument)
@@ -63,5 +64,5 @@ fn respelt(node: Node, form: FunctionForm) -> Option<Value> {
 }
 
 fn has_merge_key(node: Node) -> bool {
-    node.document().merge_keys().iter().any(|&key: &Span| node.span().contains(key))
+    node.document().merge_keys().iter().any(|&key| node.span().contains(key))
 }

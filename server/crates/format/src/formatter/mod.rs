@@ -44,6 +44,8 @@ pub fn format(original: &Document, options: Options) -> Result<String, Refusal> 
         settle(&mut document, |document| functions::edits(document, form))?;
     }
     if options.sorts {
+        // Only once comments are lined up is it plain which entry each belongs to.
+        settle(&mut document, |document| spacing::edits(document, options.indent))?;
         settle(&mut document, sort::edits)?;
     }
     let text = apply(document.text(), &spacing::edits(&document, options.indent));

@@ -4,9 +4,9 @@ use cfnls_grammar::lines::{leading_column, line_end, line_start};
 use cfnls_grammar::{Document, Entry, Node, Span, Style};
 use cfnls_model::Section;
 
-use super::Exempt;
+use super::{Exempt, tokens};
 use crate::TextEdit;
-use crate::source::{column, comments_in, final_header, has_anchor, keeps_blank_lines, next_start};
+use crate::source::{column, comments_in, final_header, has_anchor, is_block_scalar, keeps_blank_lines, next_start};
 
 const ATTRIBUTES: [&str; 9] = [
     "Type",
@@ -78,7 +78,8 @@ fn extent(map: Node, entry: Entry) -> Span {
         }
         start = line_start(text, comment.start as usize);
     }
-    let end = line_end(text, entry.span().end as usize);
+    let last_block = entry.value.descendants().last().filter(|last| is_block_scalar(*last) && !last.is_aliased());
+    let end = line_end(text, last_block.map_or(entry.span(), |last| tokens::block(last).0).end as usize);
     let following = comments_in(document, end..next_start(text, end)).iter();
     let deeper = following.filter(|comment| leading_column(text, comment.start as usize) > Some(own_column));
     Span::new(start, deeper.map(|comment| comment.end as usize).next_back().unwrap_or(end))

@@ -96,7 +96,7 @@ fn known(document: &Document) -> Vec<(Span, Role)> {
 }
 
 /// A block scalar, with the white space at its end that is part of its value.
-fn block(node: Node) -> (Span, Role) {
+pub(super) fn block(node: Node) -> (Span, Role) {
     let (text, source) = (node.document().text(), node.source());
     let header = source.split_ascii_whitespace().next().unwrap_or_default();
     let stated = header.chars().find_map(|digit| digit.to_digit(10));
