@@ -86,15 +86,15 @@ fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
+pub fn has_known_extension(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known)))
+}
+
 /// The files below `folder` that may be templates and that git does not ignore, in no order.
 pub fn walk(folder: &Path) -> Vec<Result<PathBuf, ignore::Error>> {
     let (sender, found) = mpsc::channel();
     let is_entered = |entry: &DirEntry| !SKIPPED.iter().any(|name| entry.file_name() == *name);
-    let is_candidate = |path: &PathBuf| {
-        let is_known =
-            |extension: &std::ffi::OsStr| EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known));
-        path.extension().is_some_and(is_known) && path.is_file()
-    };
+    let is_candidate = |path: &PathBuf| has_known_extension(path) && path.is_file();
     WalkBuilder::new(folder).require_git(false).filter_entry(is_entered).build_parallel().run(|| {
         Box::new(|entry| {
             let path = entry.map(DirEntry::into_path);
@@ -110,30 +110,35 @@ pub fn walk(folder: &Path) -> Vec<Result<PathBuf, ignore::Error>> {
 /// Replaces a file in one step, so that a full disk or a kill leaves it whole. It keeps its
 /// permissions, and a link to it stays a link.
 pub fn write(path: &Path, bytes: &[u8]) -> anyhow::Result<()> {
-    let replace = || -> io::Result<()> {
-        let target = match fs::canonicalize(path) {
-            Ok(target) if target.is_file() => target,
-            // A new file has nothing to lose, and a device or a pipe cannot be replaced.
-            _ => return fs::write(path, bytes),
-        };
-        let old = fs::metadata(&target)?;
-        if old.permissions().readonly() {
-            return Err(io::Error::other("it is read-only"));
-        }
-        let mut new = tempfile::Builder::new().prefix(".cfnls").tempfile_in(target.parent().unwrap_or(&target))?;
-        new.write_all(bytes)?;
-        // Only the superuser may give a file away, and anyone else's new file is their own.
+    replace(path, bytes).with_context(|| format!("cannot write {}", path.display()))
+}
+
+fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    // A device or a pipe cannot be replaced, and a link that leads nowhere has nothing to lose.
+    if !path.is_file() && path.symlink_metadata().is_ok() {
+        return fs::write(path, bytes);
+    }
+    let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+    let old = target.metadata().ok();
+    if old.as_ref().is_some_and(|old| old.permissions().readonly()) {
+        return Err(io::Error::other("it is read-only"));
+    }
+    let folder = target.parent().unwrap_or(&target);
+    let mut new = tempfile::Builder::new().prefix(".cfnls").make_in(folder, |path| File::create_new(path))?;
+    if let Some(old) = old {
+        // Only the superuser may give a file away. Anyone else's new file is their own.
         #[cfg(unix)]
         {
             use std::os::unix::fs::{MetadataExt, fchown};
-            _ = fchown(new.as_file(), Some(old.uid()), Some(old.gid()));
+            _ = fchown(new.as_file(), None, Some(old.gid()));
+            _ = fchown(new.as_file(), Some(old.uid()), None);
         }
         new.as_file().set_permissions(old.permissions())?;
-        new.as_file().sync_all()?;
-        new.persist(&target)?;
-        Ok(())
-    };
-    replace().with_context(|| format!("cannot write {}", path.display()))
+    }
+    new.as_file_mut().write_all(bytes)?;
+    new.as_file().sync_all()?;
+    new.persist(&target)?;
+    Ok(())
 }
 
 /// Writes to standard output. A reader that has seen enough, such as `head`, is no error.

@@ -23,6 +23,12 @@ fn fmt_writes_only_when_told_to() {
 }
 
 #[test]
+fn fmt_leaves_other_text_alone() {
+    let folder = Folder::with(&[("notes.md", "# Notes\n\n\n-   one\n")]);
+    assert_eq!((folder.run("fmt *").code, folder.read("notes.md").as_str()), (2, "# Notes\n\n\n-   one\n"));
+}
+
+#[test]
 fn fmt_keeps_the_encoding_and_the_line_ends() {
     let folder = Folder::with(&[]);
     let marked = |text: &str| format!("\u{feff}{}", text.replace('\n', "\r\n"));

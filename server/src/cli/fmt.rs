@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use cfnls_format::{FunctionForm, Options};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
@@ -73,6 +73,9 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
 fn format(input: &Input, arguments: &Arguments) -> Result<Vec<u8>> {
     let Some(read) = input.read() else { return Ok(Vec::new()) };
     let (path, (source, document)) = (&input.path, read.with_context(|| input.path.display().to_string())?);
+    // Plain text and Markdown often parse as YAML, and `cfnls fmt *` must not reflow them.
+    let is_ours = path == STDIN || files::has_known_extension(path) || cfnls_model::is_template(&document);
+    ensure!(is_ours, "{}: this is not a template, nor named as YAML or JSON", path.display());
     let formatted = cfnls_format::format(&document, arguments.layout.options(arguments.functions))
         .map_err(|refusal| super::refused(path, &source.text, &refusal))?;
     Ok(match arguments {

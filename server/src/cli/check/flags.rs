@@ -12,7 +12,7 @@ use serde_json::{Map, Value};
 use crate::files::{self, STDIN};
 
 #[derive(clap::Args)]
-#[command(version, disable_version_flag = true, args_override_self = true)]
+#[command(display_name = "cfnls", version, disable_version_flag = true, args_override_self = true)]
 pub struct Flags {
     /// Templates, folders or globs; `-` is standard input
     #[arg(value_name = "PATH")]

@@ -6,6 +6,22 @@ pub fn find(name: &str) -> ResourceType {
 }
 
 #[test]
+fn a_schema_keeps_its_checks_through_json() {
+    for name in ["AWS::S3::Bucket", "AWS::WAFv2::WebACL", "AWS::Lambda::Function", "AWS::Serverless::Function"] {
+        let schema = ResourceType::find_anywhere(name).unwrap().schema();
+        let copy = cfnls_schema::Schema::compile(&schema.to_json());
+        let facts = |schema: cfnls_schema::Schema| {
+            let of = |(name, it): (_, cfnls_schema::Schema)| {
+                (name, it.all_types(), it.all_required(), it.all_enum_values(), it.maximum())
+            };
+            let inner = schema.properties().flat_map(|(_, property)| property.all_properties());
+            schema.properties().chain(inner).map(of).collect::<Vec<_>>()
+        };
+        assert_eq!(facts(copy), facts(schema), "{name}");
+    }
+}
+
+#[test]
 fn regions_know_their_partition_and_zones() {
     let china = Region::parse("cn-north-1").unwrap();
     assert_eq!((china.partition(), china.url_suffix()), ("aws-cn", "amazonaws.com.cn"));
