@@ -43,6 +43,8 @@ impl Source {
         let (text, _, has_errors) = UTF_8.decode(&bytes);
         let cause = if bytes.len() > MAX_SIZE {
             format!("this file is too large to read: the limit is {} MB", MAX_SIZE >> 20)
+        } else if text.contains('\0') {
+            "this file has NUL bytes, as binary files and UTF-16 without a byte order mark do: save it as UTF-8".into()
         } else if has_errors {
             let line = 1 + text.split(char::REPLACEMENT_CHARACTER).next().unwrap_or_default().matches('\n').count();
             format!("line {line} has bytes that are not UTF-8 text: save this file as UTF-8")

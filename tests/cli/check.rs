@@ -45,6 +45,20 @@ fn an_unreadable_file_does_not_stop_the_rest() {
 }
 
 #[test]
+fn text_that_cannot_be_read_as_meant_gets_the_cause() {
+    let folder = Folder::with(&[]);
+    for (bytes, cause) in [
+        (CLEAN.encode_utf16().flat_map(u16::to_le_bytes).collect(), "UTF-16 without a byte order mark"),
+        (CLEAN.replace("Type: ", "Type:\u{a0}").into_bytes(), "no-break space"),
+        (b"// Alerts\n{\n  \"Resources\": {}\n}\n".to_vec(), "JSON has no comments"),
+    ] {
+        folder.write("a.yaml", bytes);
+        let report = folder.run("check a.yaml -f parseable").stdout;
+        assert!(report.lines().next().unwrap().contains(cause), "{report}");
+    }
+}
+
+#[test]
 fn encodings_and_line_ends_read_alike() {
     let folder = Folder::with(&[("a.yaml", FAULTY)]);
     let place = || folder.findings("a.yaml").iter().map(|found| found["Location"].clone()).collect::<Vec<_>>();

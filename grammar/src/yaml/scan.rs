@@ -68,6 +68,9 @@ impl<'t> Scanner<'t> {
                 let message = format!("this line is indented with {name} (U+{:04X}): use plain spaces", first as u32);
                 Err(SyntaxError::invalid(Span::new(self.at, self.at + first.len_utf8()), message))
             }
+            Some('/') if self.at == self.line_start && self.text[self.at + 1..].starts_with(['/', '*']) => {
+                self.fail(self.at, "JSON has no comments, and those of YAML start with `#`: remove this one")
+            }
             _ if self.text[self.at..].starts_with("```") => {
                 self.fail(self.at, "a Markdown code fence (```) is not YAML: remove the fences around the template")
             }

@@ -43,6 +43,9 @@ pub(crate) fn describe(node: Node) -> String {
         (Some(function), _) => format!("`{}`", function.key()),
         (_, Kind::Map) => "a map".to_owned(),
         (_, Kind::List) => "a list".to_owned(),
+        (_, Kind::String) if node.source().contains(":\u{a0}") || node.source().starts_with("-\u{a0}") => {
+            format!("{}, which is text because it has a no-break space (U+00A0) for a space", quote(node.source()))
+        }
         _ => node.text().map_or("an empty value".to_owned(), quote),
     }
 }

@@ -31,8 +31,8 @@ impl Level {
 #[derive(Default)]
 struct Placement {
     column: usize,
-    /// Whether it is the first line of a value.
-    is_inner: bool,
+    /// Whether it is the first line of a value, or its closing bracket.
+    is_at_edge: bool,
     wants_blank_line: bool,
 }
 
@@ -80,12 +80,12 @@ impl Spacer<'_> {
             self.start_line(comment, column, is_set_apart || self.blank_lines(comment) > 0);
         }
         let Some(&first) = code.first() else { return };
-        let opens_value = placement.is_inner && comments.is_empty();
-        let moves_up = opens_value && self.moves_up(code);
+        let is_at_edge = placement.is_at_edge && comments.is_empty();
+        let moves_up = is_at_edge && self.brackets.is_empty() && self.moves_up(code);
         if moves_up {
             self.follow(first, " ");
         } else {
-            self.start_line(first, placement.column, owes_blank_line || self.blank_lines(first) > 0 && !opens_value);
+            self.start_line(first, placement.column, owes_blank_line || self.blank_lines(first) > 0 && !is_at_edge);
         }
         self.rest_of_line(code, if moves_up { self.top().new } else { placement.column }, moves_up);
     }
@@ -117,7 +117,12 @@ impl Spacer<'_> {
                 Role::Close if !stays_inside => opener,
                 _ => opener + self.step,
             };
-            return Placement { column, ..Placement::default() };
+            let follows_opener = self.last[1].is_some_and(|last| last.role == Role::Open);
+            return Placement {
+                column,
+                is_at_edge: follows_opener || first.role == Role::Close,
+                ..Placement::default()
+            };
         }
         if first.role == Role::Marker {
             self.levels.clear();
@@ -146,7 +151,11 @@ impl Spacer<'_> {
         if self.levels.len() == 1 && !is_inner {
             self.section = self.text[first.span.range()].trim_matches(['"', '\'']);
         }
-        Placement { column, is_inner, wants_blank_line: is_set_apart && is_sibling && !is_list && !first.is_exempt }
+        Placement {
+            column,
+            is_at_edge: is_inner,
+            wants_blank_line: is_set_apart && is_sibling && !is_list && !first.is_exempt,
+        }
     }
 
     /// Whether the first line of a value belongs on the line of its dash or key.

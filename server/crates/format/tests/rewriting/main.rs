@@ -33,7 +33,7 @@ fn spacing_is_evened_out() {
             "A: &a\n    B: !!str  5\nC:\n    <<:   *a\n    D: [ *a ]\n",
             "A: &a\n  B: !!str 5\n\nC:\n  <<: *a\n  D: [*a]\n",
         ),
-        ("A: [\n        b,\n     [\n c]\n]\n", "A: [\n  b,\n  [\n    c]\n]\n"),
+        ("A: [\n\n        b,\n     [\n c]\n\n]\n", "A: [\n  b,\n  [\n    c]\n]\n"),
         ("A: 'b\n\n       c\n         d'\n", "A: 'b\n\n  c\n    d'\n"),
         (
             "{\"A\":{\"B\":{\"C\":[1,2]},\"D\":[\n]}}",
