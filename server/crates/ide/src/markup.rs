@@ -61,6 +61,10 @@ impl Markup {
         self.paragraph().push(&format!("[AWS documentation]({url})"), url)
     }
 
+    pub(crate) fn append(&mut self, other: &Self) -> &mut Self {
+        self.push(&other.markdown, &other.plain)
+    }
+
     fn push(&mut self, markdown: &str, plain: &str) -> &mut Self {
         self.markdown.push_str(markdown);
         self.plain.push_str(plain);

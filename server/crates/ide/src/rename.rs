@@ -151,7 +151,10 @@ fn check_spelling(role: Role, name: &str) -> Result<(), String> {
 
 /// A name that SAM would derive from `new_name`, and that is taken.
 fn derived_collision<'a>(context: Context<'a>, symbol: Symbol<'a>, new_name: &str) -> Option<String> {
-    let is_own = |name| symbol::source_of(context, name).is_some_and(|source| source.key() == symbol.declaration);
+    let is_own = |name| {
+        symbol::source_of(context, name)
+            .is_some_and(|source| source.key() == symbol.declaration && symbol::is_named_after(name, source))
+    };
     let own = context.generated_resources().map(|made| made.name()).filter(|name| is_own(name));
     let mut derived = own.filter_map(|name| Some(format!("{new_name}{}", name.strip_prefix(symbol.name())?)));
     derived.find(|name| context.resource(name).is_some() || context.template().parameter(name).is_some())

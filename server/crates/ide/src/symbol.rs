@@ -128,11 +128,19 @@ pub(crate) fn source_of<'a>(context: Context<'a>, name: &str) -> Option<Resource
     if let Some(made) = context.resource(name) {
         return template.resource(template.owner(context.origin(made.key()))?.name());
     }
-    // A module cannot be expanded here, and SAM refuses a template with a mistake in it.
-    let sources = template.resources().filter(|source| name.starts_with(source.name()));
-    let sources =
-        sources.filter(|source| source.is_module() || source.is_serverless() && !name.starts_with("Serverless"));
+    // A module cannot be expanded here, nor can a SAM resource with a mistake in it.
+    let sources = template.resources().filter(|source| is_named_after(name, *source));
+    let is_unexpanded =
+        |source: &Resource| context.analysis.deployed().resource(source.name()).is_some_and(Resource::is_serverless);
+    let sources = sources.filter(|source| source.is_module() || is_unexpanded(source));
     sources.max_by_key(|source| source.name().len())
+}
+
+/// Whether a generated name changes with that of its source. What SAM's resources share does not.
+pub(crate) fn is_named_after(name: &str, source: Resource) -> bool {
+    const SHARED: [&str; 4] =
+        ["ServerlessRestApi", "ServerlessHttpApi", "ServerlessDeployment", "CodeDeployServiceRole"];
+    name.starts_with(source.name()) && !SHARED.iter().any(|shared| name.starts_with(shared))
 }
 
 fn whole<'d>(symbol: Symbol<'d>, node: Node<'d>, is_declaration: bool, visit: Visit<'_, 'd>) {
@@ -149,7 +157,7 @@ fn named_by<'a>(context: Context<'a>, reference: &Reference<'a>, visit: Visit<'_
         Symbol { role: Role::of_entries(target.section), declaration: target.entry.key }
     } else if reference.kind.sections().contains(&Section::Resources)
         && !text.starts_with("AWS::")
-        && let Some(source) = source_of(context, text).filter(|source| text.starts_with(source.name()))
+        && let Some(source) = source_of(context, text).filter(|source| is_named_after(text, *source))
     {
         span.end = span.start + source.name().len() as u32;
         Symbol { role: Role::Resource, declaration: source.key() }

@@ -1,7 +1,7 @@
-//! Whole parameters, mappings, conditions and outputs, where the name of one is due.
+//! Whole parameters, mappings, conditions, outputs and loops, where the name of one is due.
 
 use cfnls_grammar::Function;
-use cfnls_model::Section;
+use cfnls_model::{LANGUAGE_EXTENSIONS, LOOP_PREFIX, Section};
 
 use super::snippet::{Insertion, Shape};
 use super::{Cursor, Offers};
@@ -11,6 +11,15 @@ pub(super) fn offer<'a>(cursor: &Cursor<'a>, offers: &mut Offers<'a>) {
     let Some(section) = cursor.slot.section().filter(|_| cursor.slot.path.len() == 1 && cursor.is_naming()) else {
         return;
     };
+    if cursor.template.has_transform(LANGUAGE_EXTENSIONS)
+        && matches!(section, Section::Conditions | Section::Resources | Section::Outputs)
+        && let Some(offer) = offers.add(LOOP_PREFIX, Role::Snippet)
+    {
+        let body = Shape::Map(vec![(Shape::hint("Name${Item}"), Shape::Map(Vec::new()))]);
+        let operands = Shape::List(vec![Shape::hint("Item"), Shape::Operands(vec![Shape::BlankText]), body]);
+        let name = Shape::Hint(format!("{LOOP_PREFIX}Items"));
+        offer.insert(|| Insertion::Entry(name, operands));
+    }
     let described = |rest: &[(&str, Shape)]| {
         Shape::map([("Description", Shape::BlankText)].into_iter().chain(rest.iter().cloned()))
     };

@@ -133,7 +133,10 @@ fn complete(context: Context, request: &Request) -> Option<Completions> {
     let is_tag = text.get(..offset.saturating_sub(before.len()) + 1).is_some_and(|lead| lead.ends_with('!'));
     if is_tag && !before.is_empty() && node.style() == Style::Plain && !before.contains(' ') {
         calls::tags(&cursor, &mut offers);
-    } else if !names::in_string(&cursor, &mut offers) && !values::in_dynamic_reference(&cursor, &mut offers) {
+    } else if !names::in_string(&cursor, &mut offers)
+        && !names::in_key(&cursor, &mut offers)
+        && !values::in_dynamic_reference(&cursor, &mut offers)
+    {
         starter::offer(&cursor, request.named_format, &mut offers);
         if node.is_key() {
             keys::offer(&cursor, &mut offers);

@@ -45,6 +45,20 @@ pub(super) fn in_string<'a>(cursor: &'a Cursor<'a>, offers: &mut Offers<'a>) -> 
     true
 }
 
+/// Completes a `${` or `&{` in a key of a loop's body. Returns whether the cursor is in one.
+pub(super) fn in_key<'a>(cursor: &'a Cursor<'a>, offers: &mut Offers<'a>) -> bool {
+    let Some((lead, typed)) = cursor.before.rsplit_once('{') else { return false };
+    if !cursor.node.is_key() || !lead.ends_with(['$', '&']) || typed.contains('}') {
+        return false;
+    }
+    offers.narrow(typed, &[]);
+    let closing = if offers.tail().starts_with('}') { "" } else { "}" };
+    for name in loop_variables(cursor.node).filter_map(Node::text) {
+        offers.add(name, Role::Variable).map(|offer| offer.insert(move || Insertion::Word(format!("{name}{closing}"))));
+    }
+    true
+}
+
 pub(super) fn offer<'a>(cursor: &'a Cursor<'a>, offers: &mut Offers<'a>) {
     let calls = cursor.filler().ancestors().filter_map(Node::function);
     let is_whole = calls.filter(|function| *function != Function::If).count() <= 1;

@@ -34,6 +34,9 @@ pub(super) fn append<'a>(context: Context<'a>, node: Node<'a>, markup: &mut Mark
         }
         describe(outcome, markup);
     }
+    if let [outcome] = &outcomes[..] {
+        computed_attribute(context, call, outcome).map(|attribute| markup.paragraph().append(&attribute));
+    }
     if outcomes.len() > MAX_SCENARIOS {
         markup.item().prose(&format!("and {} more", outcomes.len() - MAX_SCENARIOS));
     }
@@ -61,6 +64,14 @@ fn outcomes<'a>(context: Context<'a>, call: Node<'a>) -> Option<Vec<Candidate<'a
     }
     outcomes.dedup_by(|next, last| next.value == last.value && next.scenario == last.scenario);
     Some(outcomes).filter(|outcomes| !outcomes.is_empty())
+}
+
+/// What an `Fn::GetAtt` returns whose operands are themselves functions.
+fn computed_attribute(context: Context, call: Node, outcome: &Candidate) -> Option<Markup> {
+    call.argument_of(Function::GetAtt)?.items().find(|operand| operand.function().is_some())?;
+    let value = outcome.value.to_string();
+    let (resource, name) = value.strip_prefix("${")?.strip_suffix('}')?.split_once('.')?;
+    super::attribute(context.resource_type(context.resource(resource)?.type_name())?, name)
 }
 
 fn describe(outcome: &Candidate, markup: &mut Markup) {

@@ -219,6 +219,7 @@ fn loops_offer_their_variables_and_what_they_make() {
         )
     };
     first(&template("!Sub '${$0}'", "a"), "Team");
+    first(&template("a", "a").replace("${Team}", "${$0}"), "Team");
     first(&template("a", "!Ref Bl$0"), "BlueTopic");
     first(&template("a", "!GetAtt RedTopic.TopicN$0"), "TopicName");
 }

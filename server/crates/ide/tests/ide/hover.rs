@@ -57,7 +57,7 @@ fn a_get_att_of_lookups_shows_the_attribute() {
     let mappings = "Transform: AWS::LanguageExtensions\nMappings: {Links: {Host: {Of: Logs, Is: DomainName}}}\n";
     let output = "Outputs: {A: {Value: !GetAtt [!FindInMap [Links, Host, Of], !FindInMap [Links, Host, Is]]}}";
     let yaml = format!("{mappings}Resources: {{Logs: {{Type: AWS::S3::Bucket}}}}\n{output}");
-    says(&yaml, "GetAtt", &["Value: ${Logs.DomainName}"]);
+    says(&yaml, "GetAtt", &["Value: ${Logs.DomainName}", "attribute DomainName of AWS::S3::Bucket"]);
 }
 
 #[test]
