@@ -5,20 +5,26 @@
 //! known, `?` ends it silently.
 
 use std::borrow::Cow;
+use std::cell::OnceCell;
+use std::sync::LazyLock;
 
-use cfnls_grammar::{Function, Kind, Node};
+use cfnls_grammar::{Document, Function, Kind, Node};
 use cfnls_model::{
-    Branch, Candidate, Choice, Inputs, LOOP_PREFIX, Resolver, Resource, Scenario, Template, is_no_value, value_function,
+    Branch, Candidate, Choice, Inputs, LOOP_PREFIX, Name, Resolver, Resource, Scenario, Section, Template, is_no_value,
+    value_function,
 };
 use cfnls_schema::Region;
 use cfnls_transform::Analysis;
 
 use crate::names::Names;
 use crate::place::Place;
-use crate::{Finding, Neighbours, Rule, Settings};
+use crate::rule::Places;
+use crate::{Finding, Level, Neighbours, Rule, Settings};
 
 /// Past this many runs of one check, the scenarios left over are unknown.
 const MAX_RUNS: usize = 128;
+
+pub(crate) const DYNAMIC_REFERENCE: &str = "{{resolve:";
 
 /// Why a rule cannot go on in the current scenario.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,7 +58,10 @@ pub(crate) struct Context<'a> {
     pub region: Region,
     pub inputs: &'a Inputs,
     pub scenario: Scenario<'a>,
+    pub is_from_cdk: OnceCell<bool>,
     pub findings: Vec<Finding>,
+    /// Where the findings on the resource being checked start.
+    pub first_of_resource: usize,
 }
 
 impl<'a> Context<'a> {
@@ -130,11 +139,14 @@ impl<'a> Context<'a> {
     }
 
     /// The value at a dotted `path` of keys below `node`, or `None` if it is certainly absent.
+    ///
+    /// The step `@Type` leads from a reference to the `Properties` of the resource, if it has that type.
     pub fn get(&self, node: Node<'a>, path: &str) -> Outcome<'a, Option<Node<'a>>> {
         let mut found = self.decide(node)?;
-        for key in path.split('.') {
+        for key in path.split_terminator('.') {
             let Some(map) = found else { break };
             found = match map.get(key) {
+                _ if key.starts_with('@') => self.decide(self.linked_properties(map, &key[1..])?)?,
                 Some(value) => self.decide(value)?,
                 None if is_closed(map) => None,
                 None => return Err(Stop::Unknown),
@@ -147,9 +159,92 @@ impl<'a> Context<'a> {
         Ok(self.get(node, path)?.is_some())
     }
 
-    /// The literal at `path`, as it is deployed, or `None` if absent. A function is unknown.
+    /// The [`Self::literal`] at `path`, or `None` if absent.
     pub fn text(&self, node: Node<'a>, path: &str) -> Outcome<'a, Option<Cow<'a, str>>> {
-        self.get(node, path)?.map(|value| value.deployed_text().known()).transpose()
+        self.get(node, path)?.map(|value| self.literal(value)).transpose()
+    }
+
+    /// The number at `path`, or `None` if absent.
+    pub fn number(&self, node: Node<'a>, path: &str) -> Outcome<'a, Option<f64>> {
+        self.get(node, path)?.map(|value| self.literal(value).and(value.as_number().known())).transpose()
+    }
+
+    /// A scalar as it is deployed. What is only known then is unknown, and so is a value that has an error already.
+    pub fn literal(&self, node: Node<'a>) -> Outcome<'a, Cow<'a, str>> {
+        node.deployed_text().filter(|text| !text.contains(DYNAMIC_REFERENCE) && !self.is_faulted(node)).known()
+    }
+
+    /// Whether an error in the resource being checked stands on `node`.
+    pub fn is_faulted(&self, node: Node<'a>) -> bool {
+        let mut found = self.findings.iter().skip(self.first_of_resource);
+        found.any(|finding| finding.rule.level() == Level::Error && finding.span == Place::span(&node))
+    }
+
+    /// The items of the list at `path` that are deployed; none if it is absent.
+    pub fn items(&self, node: Node<'a>, path: &str) -> Outcome<'a, Vec<Node<'a>>> {
+        let Some(list) = self.get(node, path)? else { return Ok(Vec::new()) };
+        list.is_list().then_some(()).known()?;
+        list.items().filter_map(|item| self.decide(item).transpose()).collect()
+    }
+
+    /// The literal at `key` in each of [`Self::items`].
+    pub fn names_in(&self, node: Node<'a>, path: &str, key: &str) -> Outcome<'a, Vec<Name<'a>>> {
+        let name = |item| self.get(item, key)?.filter(|name| self.literal(*name).is_ok()).and_then(Name::of).known();
+        self.items(node, path)?.into_iter().map(name).collect()
+    }
+
+    /// The resource that the `Ref` or `GetAtt` at `path` names.
+    pub fn linked(&self, node: Node<'a>, path: &str) -> Outcome<'a, Resource<'a>> {
+        self.referenced(self.get(node, path)?.known()?).known()
+    }
+
+    /// The `Properties` of the resource that `call` names, which must be of this type. An empty map if it has none.
+    fn linked_properties(&self, call: Node<'a>, type_name: &str) -> Outcome<'a, Node<'a>> {
+        static NONE: LazyLock<Document> = LazyLock::new(|| Document::parse("{}"));
+        let resource = self.referenced(call).filter(|found| found.type_name() == type_name).known()?;
+        resource.properties().or_else(|| is_closed(resource.body()).then(|| NONE.root())).known()
+    }
+
+    /// The resource that `node` lies in.
+    pub fn resource_of(&self, node: Node<'a>) -> Outcome<'a, Resource<'a>> {
+        let owner = self.template.owner(node).filter(|owner| owner.section == Section::Resources);
+        owner.map(|owner| Resource(owner.entry)).known()
+    }
+
+    /// What stands at `path` below the `Properties` of each resource of a type, where that resource is created.
+    pub fn select_in_all(&self, type_name: &str, path: &str) -> Vec<Branch<'a>> {
+        let resources = self.template.resources().filter(|resource| resource.type_name() == type_name);
+        resources.flat_map(|resource| self.select_in(resource, path)).collect()
+    }
+
+    /// What stands at `path` below a resource's `Properties`, where that resource is created.
+    pub fn select_in(&self, resource: Resource<'a>, path: &str) -> Vec<Branch<'a>> {
+        let start = resource.properties().zip(self.template.scenario_at(resource.body()));
+        start.map(|(properties, scenario)| self.template.select(properties, path, &scenario)).unwrap_or_default()
+    }
+
+    /// Whether `node` stands at one of `places`.
+    pub fn is_at(&self, places: Places, node: Node<'a>) -> bool {
+        self.resource_of(node).is_ok_and(|resource| {
+            let paths = places.iter().filter_map(|place| place.strip_prefix(resource.type_name())?.strip_prefix(' '));
+            paths.flat_map(|path| self.select_in(resource, path)).any(|branch| branch.node == node)
+        })
+    }
+
+    /// The scenario in which both hold, if there is one.
+    pub fn both(&self, one: &Scenario<'a>, other: &Scenario<'a>) -> Option<Scenario<'a>> {
+        let mut conditions = other.conditions().iter();
+        conditions.try_fold(one.clone(), |both, &(name, holds)| self.template.assume(&both, name, holds))
+    }
+
+    /// Whether the CDK wrote the template, so that advice on style is of no use.
+    pub fn is_from_cdk(&self) -> bool {
+        *self.is_from_cdk.get_or_init(|| {
+            self.template.resources().any(|resource| {
+                resource.type_name() == "AWS::CDK::Metadata"
+                    || resource.body().get("Metadata").is_some_and(|metadata| metadata.get("aws:cdk:path").is_some())
+            })
+        })
     }
 
     /// The values that an expression may have, parameter defaults among them.

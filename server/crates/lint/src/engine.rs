@@ -1,5 +1,6 @@
 //! Runs the rules that are on.
 
+use std::cell::OnceCell;
 use std::sync::{Arc, LazyLock};
 
 use cfnls_model::Scenario;
@@ -14,13 +15,17 @@ use crate::{Finding, Level, Rule, Settings, rules, suppress};
 /// Stand-ins that let a name built from these be checked for its length and its characters.
 const SAMPLES: [(&str, &str); 2] = [("AWS::AccountId", "123456789012"), ("AWS::StackName", "stack")];
 
+/// A rule, and the path below `Properties` that it looks at.
+type Visit = (&'static Rule, &'static str);
+
 /// The rules on resources, by type; those for any type under the empty name.
-static BY_TYPE: LazyLock<FxHashMap<&str, Vec<&Rule>>> = LazyLock::new(|| {
-    let mut by_type: FxHashMap<&str, Vec<&Rule>> = FxHashMap::default();
+static BY_TYPE: LazyLock<FxHashMap<&str, Vec<Visit>>> = LazyLock::new(|| {
+    let mut by_type: FxHashMap<&str, Vec<Visit>> = FxHashMap::default();
     for rule in Rule::all() {
-        if let Check::Resource(types, _) = rule.check {
-            for name in if types.is_empty() { &[""] } else { types } {
-                by_type.entry(name).or_default().push(rule);
+        if let Check::Resource(places, _) | Check::At(places, _) | Check::Rows(places, _) = rule.check {
+            for place in if places.is_empty() { &[""] } else { places } {
+                let (type_name, path) = place.split_once(' ').unwrap_or((place, ""));
+                by_type.entry(type_name).or_default().push((rule, path));
             }
         }
     }
@@ -52,11 +57,14 @@ pub fn check_among(analysis: &Analysis, settings: &Settings, neighbours: Neighbo
             region,
             inputs: &inputs,
             scenario: Scenario::default(),
+            is_from_cdk: OnceCell::new(),
+            first_of_resource: findings.len(),
             findings,
         };
         run_on_template(&mut cx);
         run_on_resources(&mut cx);
         run_on_calls(&mut cx);
+        run_on_strings(&mut cx);
         findings = cx.findings;
     }
     rules::soften_under_macro(&mut findings, analysis.written(), &settings.selection);
@@ -84,12 +92,17 @@ fn run_on_resources(cx: &mut Context) {
         // A resource that is never created is still worth reading.
         let scenario = cx.template.scenario_at(resource.body()).unwrap_or_default();
         let own_type = Some(resource.type_name()).filter(|name| !name.is_empty());
+        cx.first_of_resource = cx.findings.len();
         cx.within(scenario, |cx| {
-            for rule in [""].into_iter().chain(own_type).filter_map(|name| BY_TYPE.get(name)).flatten() {
-                if let Check::Resource(_, check) = rule.check
-                    && is_needed(cx, rule)
-                {
-                    cx.explore(|cx| check(cx, resource));
+            for &(rule, path) in [""].into_iter().chain(own_type).filter_map(|name| BY_TYPE.get(name)).flatten() {
+                match (&rule.check, resource.properties()) {
+                    _ if !is_needed(cx, rule) => {}
+                    (Check::Resource(_, check), _) => cx.explore(|cx| check(cx, resource)),
+                    (Check::At(_, check), Some(properties)) => cx.each(properties, path, check),
+                    (Check::Rows(_, rows), Some(properties)) => {
+                        rows.iter().for_each(|row| cx.each(properties, path, |cx, map| row.check(cx, rule, map)));
+                    }
+                    _ => {}
                 }
             }
         });
@@ -107,6 +120,21 @@ fn run_on_calls(cx: &mut Context) {
         let Some(function) = call.function().filter(|_| rules::is_evaluated(cx.template, call)) else { continue };
         for (_, check) in checks.iter().filter(|(functions, _)| functions.is_empty() || functions.contains(&function)) {
             cx.explore(|cx| check(cx, call));
+        }
+    }
+}
+
+fn run_on_strings(cx: &mut Context) {
+    let checks: Vec<_> = Rule::all()
+        .filter_map(|rule| match rule.check {
+            Check::Strings(needle, check) if is_needed(cx, rule) => Some((needle, check)),
+            _ => None,
+        })
+        .collect();
+    for node in cx.template.root().descendants().filter(|node| !node.is_key()) {
+        let Some(text) = node.as_str() else { continue };
+        for (_, check) in checks.iter().filter(|(needle, _)| text.contains(needle)) {
+            cx.explore(|cx| check(cx, node));
         }
     }
 }

@@ -5,6 +5,7 @@
 
 pub mod config;
 mod context;
+mod embedded;
 mod engine;
 mod finding;
 mod fixes;
@@ -13,6 +14,7 @@ mod mend;
 mod names;
 mod overrides;
 mod place;
+mod rows;
 mod rule;
 mod rules;
 mod settings;

@@ -2,6 +2,7 @@ use cfnls_grammar::{Function, Node};
 use cfnls_model::Resource;
 
 use crate::context::{Context, Outcome};
+use crate::rows::Row;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Level {
@@ -26,6 +27,7 @@ pub struct Rule {
 pub struct Example {
     /// A template, or only the body of one resource. `Resources` may be left out. One that takes
     /// more files starts with `$ ` and the command, and has a line `# name` above each file.
+    /// `«x# ×3»` stands for `x1x2x3`.
     pub(crate) bad: &'static str,
     /// A piece of `bad` and what replaces it.
     pub(crate) mend: (&'static str, &'static str),
@@ -38,9 +40,20 @@ pub(crate) enum Check {
     Template(for<'a> fn(&mut Context<'a>) -> Outcome<'a>),
     /// On each resource of these types, or of any type if there are none.
     Resource(&'static [&'static str], for<'a> fn(&mut Context<'a>, Resource<'a>) -> Outcome<'a>),
+    /// On the value at each of these places.
+    At(Places, NodeCheck),
+    /// Each row, on the map at each of these places.
+    Rows(Places, &'static [Row]),
     /// On each call of these functions, or of any function if there are none.
-    Call(&'static [Function], for<'a> fn(&mut Context<'a>, Node<'a>) -> Outcome<'a>),
+    Call(&'static [Function], NodeCheck),
+    /// On each string, other than a key, that holds this text.
+    Strings(&'static str, NodeCheck),
 }
+
+pub(crate) type NodeCheck = for<'a> fn(&mut Context<'a>, Node<'a>) -> Outcome<'a>;
+
+/// Each is a resource type and, after a space, a path below `Properties` as `Template::select` takes it.
+pub(crate) type Places = &'static [&'static str];
 
 impl Rule {
     pub fn level(&self) -> Level {
@@ -70,6 +83,18 @@ impl Example {
 
     pub fn good(&self) -> String {
         complete(&self.bad.replacen(self.mend.0, self.mend.1, 1))
+    }
+
+    /// The bad or the good template with its repetition written out.
+    pub fn in_full(text: &str) -> String {
+        let written_out = || {
+            let (before, rest) = text.split_once('«')?;
+            let (piece, rest) = rest.split_once(" ×")?;
+            let (times, after) = rest.split_once('»')?;
+            let pieces: String = (1..=times.parse().ok()?).map(|n: usize| piece.replace('#', &n.to_string())).collect();
+            Some([before, &pieces, after].concat())
+        };
+        written_out().unwrap_or_else(|| text.to_owned())
     }
 }
 

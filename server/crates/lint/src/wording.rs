@@ -1,8 +1,8 @@
 //! Pieces of messages that many rules share.
 
 use cfnls_format::{Edit, TextEdit};
-use cfnls_grammar::{Function, Kind, Node};
-use cfnls_model::Name;
+use cfnls_grammar::{Kind, Node};
+use cfnls_model::{Name, outermost_if};
 
 use crate::{Finding, Safety};
 
@@ -52,11 +52,10 @@ pub(crate) fn describe(node: Node) -> String {
 
 /// What a value is called: "`Tags`", "an item of `Tags`". Looks out of `Fn::If`.
 pub(crate) fn subject(node: Node) -> String {
-    let holder = node.parent().and_then(Node::parent).filter(|call| call.function() == Some(Function::If));
-    match (holder, node.entry(), node.parent()) {
-        (Some(call), ..) => subject(call),
-        (_, Some(entry), _) => quote(entry.name()),
-        (_, None, Some(list)) => format!("an item of {}", subject(list)),
+    let node = outermost_if(node);
+    match (node.entry(), node.parent()) {
+        (Some(entry), _) => quote(entry.name()),
+        (None, Some(list)) => format!("an item of {}", subject(list)),
         _ => "the template".to_owned(),
     }
 }

@@ -20,6 +20,12 @@ pub fn value_function(node: Node) -> Option<Function> {
     node.function().filter(|&function| function != Function::Condition || node.style() == Style::Tag)
 }
 
+/// `node`, or the outermost `Fn::If` that has it as a branch.
+pub fn outermost_if(node: Node) -> Node {
+    let holder = node.parent().filter(|list| list.is_list() && list.item(0) != Some(node)).and_then(Node::parent);
+    holder.filter(|call| call.function() == Some(Function::If)).map_or(node, outermost_if)
+}
+
 impl<'d> Template<'d> {
     /// `node`, or the reachable leaves of its `Fn::If`s, `AWS::NoValue` among them.
     pub fn branches(&self, node: Node<'d>, scenario: &Scenario<'d>) -> Vec<Branch<'d>> {

@@ -1,3 +1,5 @@
+use std::sync::LazyLock;
+
 use cfnls_grammar::{Entry, Node};
 
 pub const PSEUDO_PARAMETERS: [&str; 8] = [
@@ -79,14 +81,15 @@ pub struct Parameter<'d>(pub Entry<'d>);
 
 impl<'d> Parameter<'d> {
     /// The types that CloudFormation documents, the most used first.
-    pub fn types() -> impl Iterator<Item = String> {
-        let ids = || ID_TYPES.into_iter().map(str::to_owned);
-        let lists = || ids().filter(|name| !name.ends_with("KeyName")).map(|name| format!("List<{name}>"));
-        let stored =
-            ["String", "List<String>", "CommaDelimitedList"].map(str::to_owned).into_iter().chain(ids()).chain(lists());
-        let basic = ["String", "Number", "CommaDelimitedList", "List<Number>"].map(str::to_owned).into_iter();
-        let stored = stored.map(|name| format!("AWS::SSM::Parameter::Value<{name}>"));
-        basic.chain(ids()).chain(lists()).chain(["AWS::SSM::Parameter::Name".to_owned()]).chain(stored)
+    pub fn types() -> &'static [String] {
+        static TYPES: LazyLock<Vec<String>> = LazyLock::new(|| {
+            let basic = ["String", "Number", "CommaDelimitedList", "List<Number>", "List<String>"];
+            let lists = ID_TYPES.iter().filter(|name| !name.ends_with("KeyName")).map(|name| format!("List<{name}>"));
+            let single = basic.into_iter().chain(ID_TYPES).chain(["AWS::SSM::Parameter::Name"]).map(str::to_owned);
+            let direct = single.chain(lists);
+            direct.clone().chain(direct.map(|name| format!("AWS::SSM::Parameter::Value<{name}>"))).collect()
+        });
+        &TYPES
     }
 
     pub fn name(self) -> &'d str {

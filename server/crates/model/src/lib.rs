@@ -15,7 +15,7 @@ pub mod sub;
 mod template;
 mod value;
 
-pub use branches::{Branch, is_no_value, value_function};
+pub use branches::{Branch, is_no_value, outermost_if, value_function};
 pub use declaration::{PSEUDO_PARAMETERS, Parameter, Resource};
 pub use recognise::is_template;
 pub use reference::{Dependency, Name, Reference, ReferenceKind, loop_variables};

@@ -3,6 +3,7 @@
 pub(crate) mod functions;
 pub(crate) mod properties;
 mod resources;
+mod services;
 pub(crate) mod setup;
 pub(crate) mod template;
 
@@ -18,7 +19,7 @@ use crate::Rule;
 type Rules = &'static [&'static Rule];
 
 static ALL: LazyLock<Vec<&Rule>> = LazyLock::new(|| {
-    let families = [template::MODULES, setup::MODULES, functions::MODULES, resources::MODULES, properties::MODULES];
+    let families = [template::MODULES, setup::MODULES, functions::MODULES, resources::MODULES, properties::MODULES, services::MODULES];
     let mut all: Vec<&Rule> = families.into_iter().flatten().copied().flatten().copied().collect();
     all.sort_unstable_by_key(|rule| rule.id);
     all

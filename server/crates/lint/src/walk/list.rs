@@ -11,6 +11,7 @@ use super::scalar::broken_limit;
 use super::{PASS, Subject, Verdict, Walk, both};
 use crate::context::Context;
 use crate::rules::properties::keywords::{CONTAINS, DISTINCT_COUNT, ITEM_COUNT, ITEM_ORDER, UNIQUE};
+use crate::rules::properties::repeats;
 use crate::{Safety, fixes, wording};
 
 impl Walk {
@@ -68,6 +69,9 @@ impl Walk {
     fn unique<'a>(self, cx: &mut Context<'a>, list: Node<'a>, schema: Schema) -> Verdict<'a> {
         let keys = schema.unique_keys();
         if !schema.unique_items() && keys.is_empty() {
+            if !self.is_probing && !schema.insertion_order() {
+                repeats::advise(cx, list);
+            }
             return PASS;
         }
         self.all(cx.repeats(list, keys), |(first, repeat)| {
@@ -135,13 +139,7 @@ impl<'a> Context<'a> {
                 }
             };
             let Some(earlier) = identity.map(|identity| seen.entry(identity).or_default()) else { continue };
-            let is_simultaneous = |other: &&Branch<'a>| {
-                let mut conditions = other.scenario.conditions().iter();
-                conditions
-                    .try_fold(item.scenario.clone(), |both, &(name, holds)| self.template.assume(&both, name, holds))
-                    .is_some()
-            };
-            match earlier.iter().find(is_simultaneous) {
+            match earlier.iter().find(|other| self.both(&item.scenario, &other.scenario).is_some()) {
                 Some(first) => repeats.push((first.node, item.node)),
                 None => earlier.push(item),
             }

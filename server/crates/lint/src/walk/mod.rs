@@ -9,13 +9,14 @@ mod list;
 mod map;
 mod scalar;
 
+pub(crate) use self::list::fingerprint;
 pub(crate) use self::map::{blanks, explain_function_key};
 
 use cfnls_grammar::{Function, Kind, Node};
 use cfnls_model::{Value, value_function};
 use cfnls_schema::{Schema, Types};
 
-use crate::context::{Context, Outcome, Stop};
+use crate::context::{Context, DYNAMIC_REFERENCE, Outcome, Stop};
 use crate::place::Place;
 use crate::rules::properties::keywords::TYPE;
 use crate::yields::Yield;
@@ -29,7 +30,8 @@ const FAIL: Verdict = Ok(false);
 const UNKNOWN: Verdict = Err(Stop::Unknown);
 
 /// The parts of a template's structure in which functions are evaluated.
-const TAKE_FUNCTIONS: [&str; 4] = ["DeletionPolicy", "UpdateReplacePolicy", "CreationPolicy", "UpdatePolicy"];
+const TAKE_FUNCTIONS: [&str; 5] =
+    ["DeletionPolicy", "UpdateReplacePolicy", "CreationPolicy", "UpdatePolicy", "Metadata"];
 
 #[derive(Clone, Copy)]
 enum Subject<'v, 'a> {
@@ -59,17 +61,25 @@ pub(crate) struct Walk {
     /// The id of the rule that stands in for every keyword's own.
     rule: Option<&'static str>,
     evaluates_functions: bool,
+    /// What marks a string as known only at deployment.
+    placeholder: &'static str,
     is_probing: bool,
 }
 
 impl Walk {
     /// For values in which functions are evaluated, such as properties.
-    pub const VALUES: Self = Self { rule: None, evaluates_functions: true, is_probing: false };
+    pub const VALUES: Self =
+        Self { rule: None, evaluates_functions: true, placeholder: DYNAMIC_REFERENCE, is_probing: false };
     /// For the structure of a template, where a function is just a map.
     pub const STRUCTURE: Self = Self { evaluates_functions: false, ..Self::VALUES };
 
     pub fn reporting_as(self, rule: &'static Rule) -> Self {
         Self { rule: Some(rule.id), ..self }
+    }
+
+    /// For a document whose `${variables}` the service fills in.
+    pub fn with_substitutions(self) -> Self {
+        Self { placeholder: "${", ..self }
     }
 
     pub fn check<'a>(self, cx: &mut Context<'a>, node: Node<'a>, schema: Schema) {

@@ -8,6 +8,7 @@ use super::{FAIL, PASS, Subject, UNKNOWN, Verdict, Walk, accepts};
 use crate::context::{Context, Known};
 use crate::rules::properties::formats;
 use crate::rules::properties::keywords::{ENUM, LENGTH, PATTERN, RANGE, TYPE};
+use crate::rules::properties::{packaging, unquoted};
 use crate::wording::{self, quote};
 
 impl Walk {
@@ -18,7 +19,7 @@ impl Walk {
         text: &str,
         schema: Schema,
     ) -> Verdict<'a> {
-        if text.contains("{{resolve:") {
+        if text.contains(self.placeholder) {
             return UNKNOWN;
         }
         let number = match subject {
@@ -26,7 +27,8 @@ impl Walk {
             Subject::Resolved(..) => text.parse().ok().filter(|number: &f64| number.is_finite()),
         };
         if !accepts(schema, loose_types(subject, text, number)) {
-            return self.wrong_type(cx, subject, schema);
+            let is_packaged = cx.is_at(packaging::PLACES, subject.node());
+            return if is_packaged { PASS } else { self.wrong_type(cx, subject, schema) };
         }
         if let Subject::Written(node) = subject
             && self.evaluates_functions
@@ -45,11 +47,15 @@ impl Walk {
             return FAIL;
         }
         // `&&` stops at the first failure: one finding for one value.
-        Ok(self.listed(cx, subject, text, number, schema)?
+        let fits = self.listed(cx, subject, text, number, schema)?
             && self.format(cx, subject, text, schema)?
             && self.length(cx, subject, text.chars().count(), schema)?
             && number.map_or(PASS, |number| self.range(cx, subject, number, schema))?
-            && self.pattern(cx, subject, text, schema)?)
+            && self.pattern(cx, subject, text, schema)?;
+        if let (Subject::Written(node), false) = (subject, self.is_probing) {
+            unquoted::check(cx, node, schema.types(), fits);
+        }
+        Ok(fits)
     }
 
     fn listed<'a>(

@@ -1,7 +1,7 @@
 //! Every rule's examples, and every fix that they lead to, in YAML and JSON.
 
 use cfnls_grammar::Document;
-use cfnls_lint::{Finding, Level, Rule, Safety};
+use cfnls_lint::{Example, Finding, Level, Rule, Safety};
 
 use crate::{as_json, check_with, fixed, settings};
 
@@ -9,7 +9,7 @@ fn findings(text: &str, rule: &Rule) -> Vec<Finding> {
     let mut settings = settings();
     settings.selection.include.push(rule.id.to_owned());
     settings.selection.experimental = true;
-    check_with(text, &settings)
+    check_with(&Example::in_full(text), &settings)
 }
 
 /// The examples with more files are run by the tests of the command line.
@@ -34,7 +34,7 @@ fn ids_are_unique() {
 #[test]
 fn bad_examples_break_their_rule() {
     let missed = rules().filter(|rule| count(&rule.example.bad(), rule) == 0);
-    assert_none(missed.map(|rule| format!("{rule:?}: {:?}", crate::summary(&rule.example.bad()))).collect());
+    assert_none(missed.map(|rule| format!("{rule:?}: {:?}", crate::summary(&Example::in_full(&rule.example.bad())))).collect());
 }
 
 #[test]
@@ -42,14 +42,14 @@ fn good_examples_keep_their_rule_and_have_no_error() {
     let is_fault = |finding: &Finding, rule: &Rule| finding.rule == rule || finding.rule.level() == Level::Error;
     let faulty =
         rules().filter(|rule| findings(&rule.example.good(), rule).iter().any(|finding| is_fault(finding, rule)));
-    assert_none(faulty.map(|rule| format!("{rule:?}: {:?}", crate::summary(&rule.example.good()))).collect());
+    assert_none(faulty.map(|rule| format!("{rule:?}: {:?}", crate::summary(&Example::in_full(&rule.example.good())))).collect());
 }
 
 #[test]
 fn every_fix_parses_and_settles() {
     let mut failures = Vec::new();
     for rule in rules() {
-        let yaml = rule.example.bad();
+        let yaml = Example::in_full(&rule.example.bad());
         for text in [as_json(&yaml), yaml] {
             for finding in findings(&text, rule).iter().filter(|finding| finding.rule == rule) {
                 for fix in &finding.fixes {

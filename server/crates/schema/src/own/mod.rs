@@ -21,6 +21,18 @@ pub fn policy() -> Schema {
     *SCHEMA
 }
 
+/// A state machine's definition, in the Amazon States Language.
+pub fn state_machine() -> Schema {
+    static SCHEMA: LazyLock<Schema> = LazyLock::new(|| compile(include_str!("state_machine.json")));
+    *SCHEMA
+}
+
+/// What all Systems Manager documents with a schema version share.
+pub fn ssm_document() -> Schema {
+    static SCHEMA: LazyLock<Schema> = LazyLock::new(|| compile(include_str!("ssm_document.json")));
+    *SCHEMA
+}
+
 /// Whether a property of this name holds an IAM policy, where its schema allows any JSON.
 pub fn is_policy_name(property: &str) -> bool {
     ["PolicyDocument", "Policy", "Policies", "PolicyText"].iter().any(|suffix| property.ends_with(suffix))

@@ -2,19 +2,31 @@
 
 mod arguments;
 mod conditions;
+mod dynamic;
 mod find_in_map;
 mod get_att;
 mod operand;
 mod outputs;
+mod reachability;
 mod references;
+mod substitution;
 
 use cfnls_grammar::{Function, Node};
 use cfnls_model::{Section, Template};
 
 use crate::Rule;
 
-pub(super) static MODULES: &[super::Rules] =
-    &[arguments::RULES, conditions::RULES, find_in_map::RULES, get_att::RULES, outputs::RULES, references::RULES];
+pub(super) static MODULES: &[super::Rules] = &[
+    arguments::RULES,
+    conditions::RULES,
+    dynamic::RULES,
+    find_in_map::RULES,
+    get_att::RULES,
+    outputs::RULES,
+    reachability::RULES,
+    references::RULES,
+    substitution::RULES,
+];
 
 /// Whether a function returns true or false, and so belongs in `Conditions` or `Rules`.
 pub(crate) fn is_logical(function: Function) -> bool {

@@ -3,9 +3,12 @@
 use cfnls_grammar::{Function, Kind, Node};
 use cfnls_model::{LANGUAGE_EXTENSIONS, is_no_value, value_function};
 
+use cfnls_schema::Types;
+
 use super::{blame, is_logical};
 use crate::context::{Context, Known, Outcome, Stop, is_closed};
 use crate::place::Place;
+use crate::rules::properties::unquoted;
 use crate::yields::Yield;
 use crate::{Finding, Safety, fixes, wording};
 
@@ -90,7 +93,10 @@ impl<'c, 'a> Call<'c, 'a> {
             (None, Kind::Map) if !is_closed(operand) => return,
             (None, Kind::Broken) => return,
             (None, Kind::List) => Some(Yield::List),
-            (None, _) => operand.text().map(|_| Yield::Text),
+            (None, _) => {
+                unquoted::check(self.cx, operand, Types::STRING | Types::INTEGER, true);
+                operand.text().map(|_| Yield::Text)
+            }
         };
         if actual != Some(wanted) {
             let finding = self.report(

@@ -1,6 +1,6 @@
 use cfnls_format::Value;
 use cfnls_grammar::{Function, Node};
-use cfnls_model::{Resource, is_no_value};
+use cfnls_model::{Resource, is_no_value, outermost_if};
 
 use crate::context::{Context, Known, Outcome};
 use crate::rule::{Check, Example};
@@ -70,12 +70,6 @@ fn tag_value<'a>(cx: &mut Context<'a>, call: Node<'a>) -> Outcome<'a> {
         );
     }
     Ok(())
-}
-
-/// `node`, or the outermost `Fn::If` that has it as a branch.
-fn outermost_if(node: Node) -> Node {
-    let holder = node.parent().filter(|list| list.is_list() && list.item(0) != Some(node)).and_then(Node::parent);
-    holder.filter(|call| call.function() == Some(Function::If)).map_or(node, outermost_if)
 }
 
 /// The tag with this value, its `Fn::If`s turned inside out as far as they hold an `AWS::NoValue`.

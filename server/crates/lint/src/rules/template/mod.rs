@@ -1,10 +1,25 @@
 //! Rules on the text and on the template as a whole.
 
+mod aliases;
 mod cycles;
 pub(super) mod macros;
+mod names;
+mod parameters;
+mod quotas;
+mod rationale;
 pub(super) mod structure;
 pub(crate) mod syntax;
 mod unused;
 
-pub(super) static MODULES: &[super::Rules] =
-    &[cycles::RULES, macros::RULES, structure::RULES, syntax::RULES, unused::RULES];
+pub(super) static MODULES: &[super::Rules] = &[
+    aliases::RULES,
+    cycles::RULES,
+    macros::RULES,
+    names::RULES,
+    parameters::RULES,
+    quotas::RULES,
+    rationale::RULES,
+    structure::RULES,
+    syntax::RULES,
+    unused::RULES,
+];

@@ -18,6 +18,7 @@ pub(super) static RULES: Rules = &[
     &RESOURCE,
     &UPDATE_POLICY,
     &RESOURCE_METADATA,
+    &INIT,
     &DELETION_POLICY,
     &UPDATE_REPLACE_POLICY,
     &CREATION_POLICY,
@@ -65,7 +66,7 @@ static RULE: Rule = Rule {
     check: Check::Elsewhere,
 };
 
-static PARAMETER: Rule = Rule {
+pub(crate) static PARAMETER: Rule = Rule {
     id: "E2001",
     title: "A parameter has a `Type` and only known fields",
     reason: "CloudFormation refuses other fields, and evaluates no functions in parameters.",
@@ -76,7 +77,7 @@ static PARAMETER: Rule = Rule {
     check: Check::Elsewhere,
 };
 
-static RESOURCE: Rule = Rule {
+pub(crate) static RESOURCE: Rule = Rule {
     id: "E3001",
     title: "A resource has a `Type` and only known attributes",
     reason: "Anything else beside `Type` is refused. Settings belong under `Properties`.",
@@ -87,7 +88,7 @@ static RESOURCE: Rule = Rule {
     check: Check::Elsewhere,
 };
 
-static UPDATE_POLICY: Rule = Rule {
+pub(crate) static UPDATE_POLICY: Rule = Rule {
     id: "E3016",
     title: "`UpdatePolicy` is well-formed and on a type that has one",
     reason: "A policy that CloudFormation does not understand fails the deployment or is ignored, and the update \
@@ -111,7 +112,18 @@ static RESOURCE_METADATA: Rule = Rule {
     check: Check::Elsewhere,
 };
 
-static DELETION_POLICY: Rule = Rule {
+static INIT: Rule = Rule {
+    id: "E3009",
+    title: "`AWS::CloudFormation::Init` is well-formed",
+    reason: "cfn-init fails on the instance, long after the deployment has started, or skips what it does not know.",
+    example: Example {
+        bad: "Type: AWS::EC2::Instance\nProperties: {ImageId: ami-0123abcd}\nMetadata:\n  AWS::CloudFormation::Init:\n    config:\n      commands:\n        start: {command: make, dir: /srv}",
+        mend: ("dir", "cwd"),
+    },
+    check: Check::Elsewhere,
+};
+
+pub(crate) static DELETION_POLICY: Rule = Rule {
     id: "E3035",
     title: "`DeletionPolicy` has a value that the type supports",
     reason: "CloudFormation refuses other values. Only some types can take a snapshot.",
@@ -119,7 +131,7 @@ static DELETION_POLICY: Rule = Rule {
     check: Check::Elsewhere,
 };
 
-static UPDATE_REPLACE_POLICY: Rule = Rule {
+pub(crate) static UPDATE_REPLACE_POLICY: Rule = Rule {
     id: "E3036",
     title: "`UpdateReplacePolicy` has a value that the type supports",
     reason: "CloudFormation refuses other values. Only some types can take a snapshot.",
@@ -157,7 +169,7 @@ static METADATA: Rule = Rule {
     check: Check::Elsewhere,
 };
 
-static OUTPUT: Rule = Rule {
+pub(crate) static OUTPUT: Rule = Rule {
     id: "E6001",
     title: "An output has only known fields",
     reason: "An output takes `Value`, `Description`, `Condition` and `Export`.",
@@ -184,7 +196,7 @@ static OUTPUTS: Rule = Rule {
     check: Check::Elsewhere,
 };
 
-static MAPPING: Rule = Rule {
+pub(crate) static MAPPING: Rule = Rule {
     id: "E7001",
     title: "A mapping has two levels of keys, then strings or lists",
     reason: "`Fn::FindInMap` reads exactly two levels, and no functions are evaluated in a mapping.",

@@ -1,0 +1,245 @@
+//! Rules that only say "if this, then that", as data. Their messages are made from the rows.
+//!
+//! Paths are those of [`Context::get`]. A demand's path may also have `*` for every item.
+
+use cfnls_grammar::Node;
+use cfnls_model::{Name, outermost_if};
+
+use crate::context::{Context, Known, Outcome};
+use crate::place::Place;
+use crate::wording::{self, quote};
+use crate::{Finding, Rule, Safety, fixes};
+
+type Path = &'static str;
+type Words = &'static [&'static str];
+
+pub(crate) struct Row {
+    /// All must pass.
+    pub when: &'static [Test],
+    pub then: &'static [Demand],
+}
+
+pub(crate) enum Test {
+    Has(Path),
+    Lacks(Path),
+    /// There is a value, and it is one of these.
+    Is(Path, Words),
+    /// There is a value, and it is none of these.
+    IsNot(Path, Words),
+    /// There is a value, and it starts with one of these, in any letter case.
+    Starts(Path, Words),
+    /// There is a value, and it starts with none of these.
+    StartsNot(Path, Words),
+    Passes(Path, fn(&str) -> bool),
+    /// The list has this item.
+    Lists(Path, &'static str),
+    Any(&'static [Test]),
+}
+
+/// All but `Needs` hold where there is no value.
+pub(crate) enum Demand {
+    Needs(&'static [Path]),
+    Refuses(&'static [Path]),
+    /// The service takes these, and does nothing with them.
+    Ignores(&'static [Path]),
+    OneOf(Path, Words),
+    AtLeast(Path, u32),
+    AtMost(Path, u32),
+    /// The list has this many items or more.
+    Items(Path, usize),
+    /// The value passes a test, which the last words describe.
+    Fits(Path, fn(&str) -> bool, &'static str),
+    /// The first value, or else its default, is the same as the second, or else its default.
+    Equal([Path; 2], Option<&'static str>),
+}
+
+impl Row {
+    pub fn check<'a>(&self, cx: &mut Context<'a>, rule: &'static Rule, map: Node<'a>) -> Outcome<'a> {
+        let mut reasons = Vec::new();
+        for test in self.when {
+            reasons.push(test.reason(cx, map)?.known()?);
+        }
+        let start = cx.findings.len();
+        for demand in self.then {
+            cx.explore(|cx| demand.check(cx, rule, map));
+        }
+        for finding in &mut cx.findings[start..] {
+            finding.circumstances.extend(reasons.iter().cloned());
+        }
+        Ok(())
+    }
+}
+
+impl Test {
+    /// Why the test passes, if it does.
+    fn reason<'a>(&self, cx: &Context<'a>, map: Node<'a>) -> Outcome<'a, Option<String>> {
+        let value = |path: Path, passes: &dyn Fn(&str) -> bool| {
+            let text = cx.text(map, path)?.filter(|text| passes(text));
+            Ok(text.map(|text| format!("{} is {}", name(path), quote(&text))))
+        };
+        let starts = |text: &str, prefixes: Words| {
+            prefixes
+                .iter()
+                .any(|prefix| text.get(..prefix.len()).is_some_and(|start| start.eq_ignore_ascii_case(prefix)))
+        };
+        match *self {
+            Self::Has(path) => Ok(cx.has(map, path)?.then(|| format!("{} is set", name(path)))),
+            Self::Lacks(path) => Ok((!cx.has(map, path)?).then(|| format!("{} is not set", name(path)))),
+            Self::Is(path, values) => value(path, &|text| is_among(text, values)),
+            Self::IsNot(path, values) => value(path, &|text| !is_among(text, values)),
+            Self::Starts(path, prefixes) => value(path, &|text| starts(text, prefixes)),
+            Self::StartsNot(path, prefixes) => value(path, &|text| !starts(text, prefixes)),
+            Self::Passes(path, passes) => value(path, &passes),
+            Self::Lists(path, wanted) => {
+                let is_listed = cx.items(map, path)?.iter().any(|item| item.text() == Some(wanted));
+                Ok(is_listed.then(|| format!("{} has `{wanted}`", name(path))))
+            }
+            Self::Any(tests) => tests.iter().find_map(|test| test.reason(cx, map).transpose()).transpose(),
+        }
+    }
+}
+
+impl Demand {
+    fn check<'a>(&self, cx: &mut Context<'a>, rule: &'static Rule, map: Node<'a>) -> Outcome<'a> {
+        let mut require = |path: Path, fits: &dyn Fn(Node, &str) -> bool, wanted: &dyn Fn() -> String| {
+            each(cx, map, path, |cx, node| {
+                let text = cx.literal(node)?;
+                if !fits(node, &text) {
+                    let message = format!("{} must be {}, not {}", wording::subject(node), wanted(), quote(&text));
+                    let finding = cx.report(rule, node, message);
+                    if let Self::OneOf(_, values) = self {
+                        finding.suggest(Name::of(node).known()?, *values);
+                    }
+                }
+                Ok(())
+            })
+        };
+        let is_number = |node: Node, passes: &dyn Fn(f64) -> bool| node.as_number().is_none_or(passes);
+        match *self {
+            Self::Needs(paths) => needs(cx, rule, map, paths),
+            Self::Refuses(paths) => unwanted(cx, rule, map, paths, "cannot be used"),
+            Self::Ignores(paths) => unwanted(cx, rule, map, paths, "has no effect"),
+            Self::OneOf(path, values) => {
+                require(path, &|_, text| is_among(text, values), &|| wording::list(values, "or"))
+            }
+            Self::AtLeast(path, min) => {
+                require(path, &|node, _| is_number(node, &|number| number >= min.into()), &|| format!("at least {min}"))
+            }
+            Self::AtMost(path, max) => {
+                require(path, &|node, _| is_number(node, &|number| number <= max.into()), &|| format!("at most {max}"))
+            }
+            Self::Fits(path, fits, wanted) => require(path, &|_, text| fits(text), &|| wanted.to_owned()),
+            Self::Items(path, min) => each(cx, map, path, |cx, list| {
+                if cx.items(list, "")?.len() < min {
+                    cx.report(rule, list, format!("{} needs at least {}", name(path), wording::count(min, "item")));
+                }
+                Ok(())
+            }),
+            Self::Equal(paths, default) => equal(cx, rule, map, paths, default),
+        }
+    }
+}
+
+/// Explores `check` on each value at `path`.
+fn each<'a>(
+    cx: &mut Context<'a>,
+    map: Node<'a>,
+    path: Path,
+    check: impl FnMut(&mut Context<'a>, Node<'a>) -> Outcome<'a>,
+) -> Outcome<'a> {
+    let link_end = path.rfind('@').map_or(0, |at| path[at..].find('.').map_or(path.len(), |dot| at + dot + 1));
+    let (link, rest) = path.split_at(link_end);
+    cx.each(cx.get(map, link)?.known()?, rest, check);
+    Ok(())
+}
+
+fn needs<'a>(cx: &mut Context<'a>, rule: &'static Rule, map: Node<'a>, paths: &[Path]) -> Outcome<'a> {
+    let mut missing = Vec::new();
+    for &path in paths {
+        if !cx.has(map, path)? {
+            missing.push(path);
+        }
+    }
+    let (holder, _) = missing.first().known()?.rsplit_once('.').unwrap_or_default();
+    let holder = cx.get(map, holder)?.unwrap_or(map);
+    let keys: Vec<&str> = missing.into_iter().map(last_key).collect();
+    // A misspelt key, or one that the type always requires, has its own finding.
+    let is_misspelt = |key: &&str| {
+        holder.entries().any(|entry| wording::closest(entry.name(), [key]).is_some() && cx.is_faulted(entry.key))
+    };
+    let is_told = |finding: &Finding| {
+        finding.span == Place::span(&holder) && keys.iter().all(|key| finding.message.contains(&quote(key)))
+    };
+    if keys.iter().any(is_misspelt) || cx.findings.iter().skip(cx.first_of_resource).any(is_told) {
+        return Ok(());
+    }
+    let listed = wording::list(&keys, "and");
+    let edits: Vec<_> =
+        keys.iter().filter(|key| holder.get(key).is_none()).map(|key| fixes::insert(holder, key, "")).collect();
+    let is_own = std::ptr::eq(holder.document(), map.document());
+    let finding = cx.report(rule, if is_own { holder } else { map }, format!("{listed} must be set"));
+    if is_own && edits.len() == keys.len() && paths.iter().all(|path| !path.contains('.')) {
+        finding.fix(Safety::Unfinished, format!("Add {listed}"), edits);
+    }
+    Ok(())
+}
+
+fn unwanted<'a>(
+    cx: &mut Context<'a>,
+    rule: &'static Rule,
+    map: Node<'a>,
+    paths: &[Path],
+    complaint: &str,
+) -> Outcome<'a> {
+    paths.iter().try_for_each(|path| {
+        each(cx, map, path, |cx, value| {
+            let entry = outermost_if(value).entry().filter(|entry| !cx.is_faulted(entry.key)).known()?;
+            let finding = cx.report(rule, entry, format!("`{}` {complaint}", entry.name()));
+            finding.fix(Safety::Unsafe, format!("Remove `{}`", entry.name()), [fixes::remove(entry.key)]);
+            Ok(())
+        })
+    })
+}
+
+fn equal<'a>(
+    cx: &mut Context<'a>,
+    rule: &'static Rule,
+    map: Node<'a>,
+    paths: [Path; 2],
+    default: Option<&'static str>,
+) -> Outcome<'a> {
+    let nodes = [cx.get(map, paths[0])?, cx.get(map, paths[1])?];
+    // References to two resources differ; a parameter may be anything.
+    let identity = |node: Option<Node<'a>>| match node {
+        None => default.map(|text| (false, text.to_owned())).known(),
+        Some(node) => cx
+            .referenced(node)
+            .map_or_else(|| Ok((false, cx.literal(node)?.into_owned())), |found| Ok((true, found.name().to_owned()))),
+    };
+    let ((is_link, first), (is_other_link, second)) = (identity(nodes[0])?, identity(nodes[1])?);
+    if is_link == is_other_link && !first.eq_ignore_ascii_case(&second) {
+        let message = format!("{} is {}, but {} is {}", name(paths[0]), quote(&first), name(paths[1]), quote(&second));
+        let finding = cx.report(rule, nodes[0].unwrap_or(map), message);
+        finding.help("the two must be the same");
+        if let Some(other) = nodes[1] {
+            finding.related(other, "the other value is here");
+        }
+    }
+    Ok(())
+}
+
+/// Booleans are the only values that may come in any letter case.
+fn is_among(text: &str, values: Words) -> bool {
+    values.iter().any(|value| *value == text || matches!(*value, "true" | "false") && value.eq_ignore_ascii_case(text))
+}
+
+fn last_key(path: Path) -> Path {
+    path.rsplit('.').next().unwrap_or(path)
+}
+
+/// "`Engine`", or "the DBCluster's `Engine`" for a path into another resource.
+fn name(path: Path) -> String {
+    let key = quote(last_key(path));
+    let linked = path.rsplit('.').find(|step| step.starts_with('@')).and_then(|step| step.rsplit("::").next());
+    linked.map_or(key.clone(), |noun| format!("the {noun}'s {key}"))
+}

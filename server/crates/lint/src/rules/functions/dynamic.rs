@@ -1,0 +1,169 @@
+//! Dynamic references: `{{resolve:service:key}}`.
+
+use cfnls_format::{Edit, TextEdit};
+use cfnls_grammar::{Function, Node};
+use cfnls_model::Section;
+
+use crate::context::{Context, DYNAMIC_REFERENCE, Known, Outcome};
+use crate::rule::{Check, Example};
+use crate::rules::Rules;
+use crate::rules::resources::secrets::SECURE_PLACES;
+use crate::wording::quote;
+use crate::{Rule, Safety};
+
+pub(super) static RULES: Rules = &[&SYNTAX, &SECURE_STRING, &SECRET, &PLAIN, &SECRET_FOR_ARN, &SPACES];
+
+static SYNTAX: Rule = Rule {
+    id: "E1050",
+    title: "A dynamic reference is well-formed",
+    reason: "CloudFormation refuses an unknown service, and parts that are missing or left over.",
+    example: Example {
+        bad: "Type: AWS::SNS::Topic\nProperties:\n  DisplayName: '{{resolve:ssm:/shop/name:latest}}'",
+        mend: ("latest", "3"),
+    },
+    check: Check::Strings(DYNAMIC_REFERENCE, references),
+};
+
+static SECURE_STRING: Rule = Rule {
+    id: "E1027",
+    title: "An `ssm-secure` reference is in a property that takes one",
+    reason: "Only a few password properties do. CloudFormation refuses it elsewhere.",
+    example: Example {
+        bad: "Type: AWS::SNS::Topic\nProperties:\n  DisplayName: '{{resolve:ssm-secure:/shop/name}}'",
+        mend: ("-secure", ""),
+    },
+    check: Check::Elsewhere,
+};
+
+static SECRET: Rule = Rule {
+    id: "E1051",
+    title: "A `secretsmanager` reference is in a resource's properties",
+    reason: "CloudFormation resolves it nowhere else.",
+    example: Example {
+        bad: "Outputs:\n  Key:\n    Value: '{{resolve:secretsmanager:shop}}'",
+        mend: ("secretsmanager", "ssm"),
+    },
+    check: Check::Elsewhere,
+};
+
+static PLAIN: Rule = Rule {
+    id: "E1052",
+    title: "An `ssm` reference is where CloudFormation resolves it",
+    reason: "That is a resource's properties or metadata, an output's value, and a parameter's default or allowed values.",
+    example: Example {
+        bad: "Outputs:\n  Name:\n    Value: shop\n    Export: {Name: '{{resolve:ssm:export}}'}",
+        mend: ("{{resolve:ssm:export}}", "shop"),
+    },
+    check: Check::Elsewhere,
+};
+
+static SECRET_FOR_ARN: Rule = Rule {
+    id: "W1051",
+    title: "A property that names a secret gets its ARN, not its value",
+    reason: "A `secretsmanager` reference comes to what the secret holds.",
+    example: Example {
+        bad: r"
+Type: AWS::RDS::DBProxy
+Properties:
+  DBProxyName: shop
+  EngineFamily: MYSQL
+  RoleArn: !ImportValue proxy-role
+  VpcSubnetIds: !Split [',', !ImportValue subnets]
+  Auth: [{SecretArn: '{{resolve:secretsmanager:shop}}'}]",
+        mend: ("'{{resolve:secretsmanager:shop}}'", "!ImportValue shop-secret"),
+    },
+    check: Check::Elsewhere,
+};
+
+static SPACES: Rule = Rule {
+    id: "W1053",
+    title: "A dynamic reference has no spaces inside its braces",
+    reason: "With spaces it is passed on as text.",
+    example: Example {
+        bad: "Type: AWS::SNS::Topic\nProperties:\n  DisplayName: '{{ resolve:ssm:/shop/name }}'",
+        mend: (" resolve:ssm:/shop/name ", "resolve:ssm:/shop/name"),
+    },
+    check: Check::Strings("{{ ", spaces),
+};
+
+const SERVICES: [&str; 3] = ["ssm", "ssm-secure", "secretsmanager"];
+
+fn references<'a>(cx: &mut Context<'a>, node: Node<'a>) -> Outcome<'a> {
+    // A function may hold only a piece of the reference, or pass it on to anywhere.
+    if node.ancestors().filter_map(Node::function).any(|function| function != Function::If) {
+        return Ok(());
+    }
+    let (text, owner) = (node.text().known()?, cx.template.owner(node).known()?);
+    let field = owner.entry.value.entries().find(|entry| entry.value.holds(node)).map_or("", |entry| entry.name());
+    for (start, _) in text.match_indices(DYNAMIC_REFERENCE) {
+        let (body, _) = text[start + DYNAMIC_REFERENCE.len()..].split_once("}}").known()?;
+        let span = node.span_of(start..start + DYNAMIC_REFERENCE.len() + body.len() + 2);
+        let (service, key) = body.split_once(':').unwrap_or((body, ""));
+        let misplaced = match (service, owner.section, field) {
+            // A description may show a reference as an example, and a mapping passes its values on.
+            (_, Section::Metadata | Section::Globals | Section::Mappings, _)
+            | (_, _, "Description" | "ConstraintDescription") => return Ok(()),
+            (_, Section::Parameters, _)
+            | ("ssm", Section::Resources, "Metadata")
+            | ("ssm", Section::Outputs, "Value") => None,
+            ("ssm-secure", ..) => Some(&SECURE_STRING).filter(|_| !cx.is_at(SECURE_PLACES, node)),
+            (_, Section::Resources, "Properties") => None,
+            _ => Some(if service == "ssm" { &PLAIN } else { &SECRET }),
+        };
+        if let Some(fault) = fault(service, key).filter(|_| !body.contains("${")) {
+            cx.report(&SYNTAX, span, fault);
+        } else if let Some(rule) = misplaced {
+            cx.report(rule, span, format!("CloudFormation does not resolve a reference to {} here", quote(service)));
+        } else if service == "secretsmanager" && node.entry().is_some_and(|entry| names_secret(entry.name())) {
+            cx.report(&SECRET_FOR_ARN, span, "this comes to the secret's value, and its ARN is due here");
+        }
+    }
+    Ok(())
+}
+
+fn names_secret(property: &str) -> bool {
+    property.eq_ignore_ascii_case("SecretArn")
+        || property.starts_with("SecretsManager") && property.ends_with("SecretId")
+}
+
+fn fault(service: &str, key: &str) -> Option<String> {
+    if !SERVICES.contains(&service) {
+        return Some(format!(
+            "a dynamic reference reads `ssm`, `ssm-secure` or `secretsmanager`, not {}",
+            quote(service)
+        ));
+    }
+    let is_secret = service == "secretsmanager";
+    let name_parts = match key.starts_with("arn:") {
+        true => 6 + usize::from(is_secret),
+        false => 1,
+    };
+    let parts: Vec<&str> = key.split(':').collect();
+    let is_valid = match parts.get(name_parts..) {
+        _ if key.is_empty() => false,
+        Some([]) => true,
+        Some([kind, rest @ ..]) if is_secret => ["", "SecretString"].contains(kind) && rest.len() <= 3,
+        Some([version]) => version.parse::<u64>().is_ok(),
+        _ => false,
+    };
+    let usage = if is_secret { "secret-id:SecretString:json-key:version-stage:version-id" } else { "name:version" };
+    (!is_valid)
+        .then(|| format!("a reference to `{service}` takes `{usage}`, of which all but the first may be left out"))
+}
+
+fn spaces<'a>(cx: &mut Context<'a>, node: Node<'a>) -> Outcome<'a> {
+    let text = node.text().known()?;
+    for (start, _) in text.match_indices("{{ ") {
+        let (inside, _) = text[start + 2..].split_once("}}").known()?;
+        let mut parts = inside.split(':').map(str::trim);
+        if parts.next() == Some("resolve") && parts.next().is_some_and(|service| SERVICES.contains(&service)) {
+            let span = node.span_of(start + 2..start + 2 + inside.len());
+            let tight = inside.split(':').map(str::trim).collect::<Vec<_>>().join(":");
+            let finding = cx.report(&SPACES, span, "with spaces inside its braces, a dynamic reference is only text");
+            if !node.is_generated() && node.document().text().get(span.range()) == Some(inside) {
+                finding.fix(Safety::Unsafe, "Remove the spaces", [Edit::Text(TextEdit { span, text: tight })]);
+            }
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,115 @@
+//! What the conditions make impossible, or fail to rule out.
+
+use cfnls_grammar::{Function, Node};
+use cfnls_model::{Reference, ReferenceKind, Section};
+
+use crate::context::{Context, Known, Outcome};
+use crate::rule::{Check, Example};
+use crate::rules::{Rules, is_evaluated};
+use crate::walk::fingerprint;
+use crate::{Rule, Safety, fixes};
+
+pub(super) static RULES: Rules = &[&ABSENT_RESOURCE, &DEAD_BRANCH, &CONSTANT];
+
+static ABSENT_RESOURCE: Rule = Rule {
+    id: "W1001",
+    title: "A resource exists wherever it is referred to",
+    reason: "When its condition is false, the reference fails the deployment.",
+    example: Example {
+        bad: r"
+Conditions:
+  IsHome: !Equals [!Ref AWS::Region, eu-west-1]
+Resources:
+  Topic: {Type: AWS::SNS::Topic, Condition: IsHome}
+Outputs:
+  Arn: {Value: !Ref Topic}",
+        mend: ("{Value", "{Condition: IsHome, Value"),
+    },
+    check: Check::Template(absent_resources),
+};
+
+static DEAD_BRANCH: Rule = Rule {
+    id: "W1028",
+    title: "Both branches of `Fn::If` can be reached",
+    reason: "A branch that the surrounding conditions rule out is never deployed.",
+    example: Example {
+        bad: r"
+Conditions:
+  IsHome: !Equals [!Ref AWS::Region, eu-west-1]
+Resources:
+  Topic:
+    Type: AWS::SNS::Topic
+    Condition: IsHome
+    Properties:
+      DisplayName: !If [IsHome, home, away]",
+        mend: ("!If [IsHome, home, away]", "home"),
+    },
+    check: Check::Call(&[Function::If], dead_branch),
+};
+
+static CONSTANT: Rule = Rule {
+    id: "W8003",
+    title: "`Fn::Equals` can come out either way",
+    reason: "A comparison of two literals, or of a value with itself, usually lacks a `Ref`.",
+    example: Example {
+        bad: "Conditions:\n  IsHome: !Equals [Region, eu-west-1]",
+        mend: ("Region", "!Ref AWS::Region"),
+    },
+    check: Check::Call(&[Function::Equals], constant),
+};
+
+fn absent_resources<'a>(cx: &mut Context<'a>) -> Outcome<'a> {
+    let is_value = |kind| matches!(kind, ReferenceKind::Ref | ReferenceKind::GetAtt | ReferenceKind::Sub);
+    for reference in cx.template.references().iter().filter(|found| is_value(found.kind) && found.local.is_none()) {
+        _ = absent_resource(cx, reference);
+    }
+    Ok(())
+}
+
+fn absent_resource<'a>(cx: &mut Context<'a>, reference: &Reference<'a>) -> Outcome<'a> {
+    let target = cx.names.resource(reference.name.text).known()?;
+    let condition = target.condition().filter(|name| cx.template.find(Section::Conditions, name).is_some()).known()?;
+    let owner =
+        reference.owner.filter(|owner| matches!(owner.section, Section::Resources | Section::Outputs)).known()?;
+    reference.call.filter(|call| is_evaluated(cx.template, *call)).known()?;
+    cx.template.assume(&cx.template.scenario_at(reference.node).known()?, condition, false).known()?;
+    let message = format!("`{}` does not exist when `{condition}` is false, but it is used here", target.name());
+    let finding = cx.report(&ABSENT_RESOURCE, reference.name, message);
+    finding.related(target.body().get("Condition").known()?, "its condition");
+    if owner.entry.value.get("Condition").is_none() && !owner.entry.key.is_generated() {
+        let title = format!("Give this {} the condition `{condition}`", owner.section.noun());
+        finding.fix(Safety::Unsafe, title, [fixes::insert(owner.entry.value, "Condition", condition)]);
+    }
+    Ok(())
+}
+
+fn dead_branch<'a>(cx: &mut Context<'a>, call: Node<'a>) -> Outcome<'a> {
+    let [condition, if_true, if_false] = call.argument_of(Function::If).and_then(Node::tuple).known()?;
+    let (name, scenario) = (condition.text().known()?, cx.template.scenario_at(call).known()?);
+    for (dead, live, holds) in [(if_true, if_false, true), (if_false, if_true, false)] {
+        if cx.template.assume(&scenario, name, holds).is_none() {
+            // What a loop, an alias or `Globals` repeats may be reachable in another copy.
+            let written = cx.analysis.written();
+            let original = written.document().node(call.origin());
+            let is_repeated = call.is_aliased()
+                || written.owner(original).map(|owner| owner.name())
+                    != cx.template.owner(call).map(|owner| owner.name());
+            if !is_repeated {
+                let finding =
+                    cx.report(&DEAD_BRANCH, dead, format!("`{name}` is never {holds} here, so this is never deployed"));
+                finding.fix(Safety::Unsafe, "Keep only the other branch", [fixes::replace(call, live)]);
+            }
+        }
+    }
+    Ok(())
+}
+
+fn constant<'a>(cx: &mut Context<'a>, call: Node<'a>) -> Outcome<'a> {
+    let written = cx.analysis.written().document().node(call.origin());
+    let [left, right] = written.argument_of(Function::Equals).and_then(Node::tuple).known()?;
+    let is_same = fingerprint(left) == fingerprint(right);
+    if is_same || left.is_scalar() && right.is_scalar() {
+        cx.report(&CONSTANT, call, format!("this comparison is always {is_same}"));
+    }
+    Ok(())
+}

@@ -1,0 +1,201 @@
+//! Where `Fn::Sub` is missing, needless or the better choice.
+
+use cfnls_format::Value;
+use cfnls_grammar::{Function, Node};
+use cfnls_model::{INCLUDE, PSEUDO_PARAMETERS, SERVERLESS, Section, loop_variables, outermost_if, sub};
+
+use crate::context::{Context, Known, Outcome, supplies_keys};
+use crate::rule::{Check, Example};
+use crate::rules::Rules;
+use crate::wording::{closest, quote};
+use crate::{Rule, Safety, fixes};
+
+pub(super) static RULES: Rules = &[&MISSING_SUB, &MISSING_REF, &UNUSED_VARIABLE, &NEEDLESS_SUB, &JOIN];
+
+static MISSING_SUB: Rule = Rule {
+    id: "E1029",
+    title: "A `${variable}` is inside `Fn::Sub`",
+    reason: "Elsewhere it is passed on as text. The option `custom_excludes` is a pattern for variables to leave alone.",
+    example: Example {
+        bad: "Type: AWS::SNS::Topic\nProperties:\n  DisplayName: alerts in ${AWS::Region}",
+        mend: ("alerts", "!Sub alerts"),
+    },
+    check: Check::Strings("${", missing_sub),
+};
+
+static MISSING_REF: Rule = Rule {
+    id: "W1054",
+    title: "A pseudo parameter is read with `Ref`",
+    reason: "Its bare name is only text.",
+    example: Example {
+        bad: "Type: AWS::SNS::Topic\nProperties:\n  DisplayName: AWS::Region",
+        mend: ("AWS::Region", "!Ref AWS::Region"),
+    },
+    check: Check::Strings("AWS::", missing_ref),
+};
+
+static UNUSED_VARIABLE: Rule = Rule {
+    id: "W1019",
+    title: "Each variable of `Fn::Sub` is used",
+    reason: "An unused variable is left over, or the string misspells it.",
+    example: Example {
+        bad: "Type: AWS::SNS::Topic\nProperties:\n  DisplayName: !Sub ['${Team} alerts', {Team: shop, Stage: dev}]",
+        mend: (", Stage: dev", ""),
+    },
+    check: Check::Call(&[Function::Sub], unused_variables),
+};
+
+static NEEDLESS_SUB: Rule = Rule {
+    id: "W1020",
+    title: "`Fn::Sub` has a variable",
+    reason: "Without one it does nothing, which often means that a `$` or a brace is missing.",
+    example: Example { bad: "Type: AWS::SNS::Topic\nProperties:\n  DisplayName: !Sub alerts", mend: ("!Sub ", "") },
+    check: Check::Call(&[Function::Sub], needless_sub),
+};
+
+static JOIN: Rule = Rule {
+    id: "I1022",
+    title: "A string is built with `Fn::Sub`, not joined from pieces",
+    reason: "One string with variables is easier to read than a list.",
+    example: Example {
+        bad: "Type: AWS::SNS::Topic\nProperties:\n  DisplayName: !Join ['', [alerts-, !Ref AWS::Region]]",
+        mend: ("!Join ['', [alerts-, !Ref AWS::Region]]", "!Sub alerts-${AWS::Region}"),
+    },
+    check: Check::Call(&[Function::Join], join),
+};
+
+/// Whether functions are evaluated at `node`, and it is there as the user wrote it.
+fn is_plain_value<'a>(cx: &Context<'a>, node: Node<'a>) -> bool {
+    let is_evaluated = |section| matches!(section, Section::Resources | Section::Outputs | Section::Conditions);
+    !node.is_generated()
+        && cx.template.owner(node).is_some_and(|owner| is_evaluated(owner.section))
+        && loop_variables(node).next().is_none()
+}
+
+fn missing_sub<'a>(cx: &mut Context<'a>, node: Node<'a>) -> Outcome<'a> {
+    if node.ancestors().any(|holder| holder.function() == Some(Function::Sub)) || !is_plain_value(cx, node) {
+        return Ok(());
+    }
+    let keys: Vec<&str> = node.ancestors().chain([node]).filter_map(Node::entry).map(|entry| entry.name()).collect();
+    let is_for_macro = node.ancestors().any(|holder| {
+        holder.entry().is_some_and(|entry| entry.name() == Function::Transform.key())
+            && holder.get("Name").and_then(Node::text) != Some(INCLUDE)
+    });
+    let is_template = outermost_if(node).entry().is_some_and(|entry| entry.name() == "TemplateBody");
+    let resource = cx.resource_of(node).ok();
+    let substitutions = resource.and_then(|resource| resource.property("DefinitionSubstitutions"));
+    let is_substituted =
+        |name: &str| substitutions.is_some_and(|map| map.function().is_some() || map.get(name).is_some());
+    // API Gateway fills these in when it imports a definition.
+    let is_api = resource.is_some_and(|resource| resource.type_name().ends_with("Api"))
+        && keys.iter().any(|key| key.ends_with("Body"));
+    let is_imported = |name: &str| is_api && ["AWS::AccountId", "AWS::Partition", "AWS::Region"].contains(&name);
+    let excludes = cx.settings.option(MISSING_SUB.id, "custom_excludes").as_str().filter(|pattern| !pattern.is_empty());
+    let excludes = excludes.and_then(|pattern| regex::Regex::new(&format!("^(?:{pattern})")).ok());
+    let text = node.text().known()?;
+    let mut variables = sub::variables(text).filter(|variable| {
+        (is_declared(cx, variable.name) || keys.contains(&"DefinitionString") && is_name(variable.name))
+            && !is_substituted(variable.name)
+            && !is_imported(variable.name)
+            && !excludes.as_ref().is_some_and(|pattern| pattern.is_match(&text[variable.whole.clone()]))
+    });
+    let variable = variables.next().filter(|_| !is_for_macro && !is_template).known()?;
+    let is_mendable = sub::variables(text).all(|variable| is_declared(cx, variable.name));
+    let message = format!("{} is only text outside `Fn::Sub`", quote(&text[variable.whole.clone()]));
+    let finding = cx.report(&MISSING_SUB, node.span_of(variable.whole), message);
+    if is_mendable {
+        finding.fix(Safety::Unsafe, "Add `Fn::Sub`", [fixes::replace(node, Value::call(Function::Sub, node))]);
+    }
+    Ok(())
+}
+
+fn is_name(text: &str) -> bool {
+    !text.is_empty() && text.chars().all(|c| c.is_ascii_alphanumeric() || "_:.".contains(c))
+}
+
+fn is_declared(cx: &Context, name: &str) -> bool {
+    match name.split_once('.') {
+        Some((resource, attribute)) => cx.names.resource(resource).is_some_and(|resource| {
+            resource.is_custom() || cx.names.type_of(resource).is_some_and(|known| known.attribute(attribute).is_some())
+        }),
+        None => {
+            PSEUDO_PARAMETERS.contains(&name)
+                || cx.template.parameter(name).is_some()
+                || cx.template.resource(name).is_some()
+        }
+    }
+}
+
+fn missing_ref<'a>(cx: &mut Context<'a>, node: Node<'a>) -> Outcome<'a> {
+    let name = node.text().filter(|text| PSEUDO_PARAMETERS.contains(text)).known()?;
+    let is_operand =
+        node.ancestors().any(|holder| matches!(holder.function(), Some(Function::Ref | Function::Transform)));
+    if !is_operand && is_plain_value(cx, node) {
+        let finding = cx.report(&MISSING_REF, node, format!("`{name}` is only text without `Ref`"));
+        finding.fix(Safety::Unsafe, "Add `Ref`", [fixes::replace(node, Value::call(Function::Ref, name))]);
+    }
+    Ok(())
+}
+
+/// The string and the variables of a call, as the user wrote them: a loop may have filled some in.
+fn written_operands<'a>(cx: &Context<'a>, call: Node<'a>) -> Option<(Node<'a>, Option<Node<'a>>)> {
+    cx.analysis.written().document().node(call.origin()).argument_of(Function::Sub).map(sub::operands)
+}
+
+fn unused_variables<'a>(cx: &mut Context<'a>, call: Node<'a>) -> Outcome<'a> {
+    let (string, variables) = written_operands(cx, call).known()?;
+    let (text, variables) = (string.text().known()?, variables.known()?);
+    let is_used = |name| {
+        sub::variables(text).any(|used| {
+            used.name == name
+                || closest(used.name, [name]).is_some()
+                    && !is_declared(cx, used.name)
+                    && variables.get(used.name).is_none()
+        })
+    };
+    let unused: Vec<_> =
+        variables.entries().filter(|entry| !supplies_keys(entry.name()) && !is_used(entry.name())).collect();
+    for entry in unused {
+        let edit = if variables.len() == 1 {
+            fixes::replace(variables.parent().known()?, string)
+        } else {
+            fixes::remove(entry.key)
+        };
+        // A reference in the value orders the resources, used or not.
+        let safety = if entry.value.is_scalar() { Safety::Safe } else { Safety::Unsafe };
+        let finding = cx.report(&UNUSED_VARIABLE, entry, format!("the string does not use {}", quote(entry.name())));
+        finding.fix(safety, "Remove the variable", [edit]);
+    }
+    Ok(())
+}
+
+fn needless_sub<'a>(cx: &mut Context<'a>, call: Node<'a>) -> Outcome<'a> {
+    let (string, variables) = written_operands(cx, call).known()?;
+    let text = string.as_str().known()?;
+    // In SAM a function hides a value from the transform and from packaging, so it may be there on purpose.
+    if sub::variables(text).next().is_none() && !cx.analysis.written().has_transform(SERVERLESS) {
+        let finding = cx.report(&NEEDLESS_SUB, call, "this `Fn::Sub` has no variable to fill in");
+        if !text.contains("${") && variables.is_none() {
+            finding.fix(Safety::Safe, "Remove `Fn::Sub`", [fixes::replace(call, string)]);
+        }
+    }
+    Ok(())
+}
+
+fn join<'a>(cx: &mut Context<'a>, call: Node<'a>) -> Outcome<'a> {
+    let [delimiter, list] = call.argument_of(Function::Join).and_then(Node::tuple).known()?;
+    let fits_in_string = |item: Node| match item.call() {
+        Some((Function::Sub, argument)) => argument.is_scalar(),
+        Some((function, _)) => matches!(function, Function::Ref | Function::GetAtt),
+        None => true,
+    };
+    if delimiter.text() == Some("")
+        && list.is_list()
+        && list.items().all(fits_in_string)
+        && !call.is_generated()
+        && !cx.is_from_cdk()
+    {
+        cx.report(&JOIN, call, "this `Fn::Join` would be one string as `Fn::Sub`");
+    }
+    Ok(())
+}

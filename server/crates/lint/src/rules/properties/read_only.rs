@@ -1,0 +1,35 @@
+use cfnls_model::{Resource, outermost_if};
+
+use crate::context::{Context, Known, Outcome};
+use crate::rule::{Check, Example};
+use crate::rules::Rules;
+use crate::{Rule, Safety, fixes};
+
+pub(super) static RULES: Rules = &[&READ_ONLY];
+
+static READ_ONLY: Rule = Rule {
+    id: "E3040",
+    title: "A property that the service sets is not given",
+    reason: "It can only be read, with `Fn::GetAtt`.",
+    example: Example { bad: "Type: AWS::SQS::Queue\nProperties:\n  QueueUrl: orders", mend: ("Url", "Name") },
+    check: Check::Resource(&[], read_only),
+};
+
+fn read_only<'a>(cx: &mut Context<'a>, resource: Resource<'a>) -> Outcome<'a> {
+    let properties = resource.properties().filter(|_| !resource.is_custom()).known()?;
+    for path in cx.names.type_of(resource).known()?.read_only() {
+        if path.segments().next().and_then(|key| properties.get(key)).is_some() {
+            cx.each(properties, &path.to_string(), |cx, value| {
+                let entry = outermost_if(value).entry().known()?;
+                let finding = cx.report(
+                    &READ_ONLY,
+                    entry,
+                    format!("`{}` is set by the service, and can only be read", entry.name()),
+                );
+                finding.fix(Safety::Unsafe, format!("Remove `{}`", entry.name()), [fixes::remove(entry.key)]);
+                Ok(())
+            });
+        }
+    }
+    Ok(())
+}

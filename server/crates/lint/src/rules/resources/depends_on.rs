@@ -1,0 +1,53 @@
+use cfnls_model::{Reference, ReferenceKind, Resource};
+
+use crate::context::{Context, Known, Outcome};
+use crate::rule::{Check, Example};
+use crate::rules::Rules;
+use crate::{Rule, Safety, fixes};
+
+pub(super) static RULES: Rules = &[&REDUNDANT];
+
+static REDUNDANT: Rule = Rule {
+    id: "W3005",
+    title: "`DependsOn` names only what is not referred to anyway",
+    reason: "`Ref`, `Fn::GetAtt` and `Fn::Sub` already put the resources in order.",
+    example: Example {
+        bad: r"
+Resources:
+  Topic: {Type: AWS::SNS::Topic}
+  Pointer:
+    Type: AWS::SSM::Parameter
+    DependsOn: Topic
+    Properties: {Type: String, Value: !Ref Topic}",
+        mend: ("    DependsOn: Topic\n", ""),
+    },
+    check: Check::Resource(&[], redundant),
+};
+
+fn redundant<'a>(cx: &mut Context<'a>, resource: Resource<'a>) -> Outcome<'a> {
+    let declared = cx.template.references_in(resource.body().get("DependsOn").known()?);
+    for wait in declared.iter().filter(|wait| cx.template.resource(wait.name.text).is_some()).collect::<Vec<_>>() {
+        let is_use = |found: &&Reference| {
+            matches!(found.kind, ReferenceKind::Ref | ReferenceKind::GetAtt | ReferenceKind::Sub)
+                && found.local.is_none()
+                && found.name.text == wait.name.text
+        };
+        let uses = || cx.template.references_in(resource.body()).iter().filter(is_use);
+        let Some(first) = uses().next() else { continue };
+        // SAM may move a property to another resource, and an `Fn::If` may drop it.
+        let is_certain = !resource.is_serverless()
+            && uses().any(|found| cx.template.scenario_at(found.node).as_ref() == Some(&cx.scenario));
+        let finding = cx.report(
+            &REDUNDANT,
+            wait.name,
+            format!("this resource refers to `{}`, and so waits for it anyway", wait.name.text),
+        );
+        finding.related(first.name, "the reference");
+        finding.fix(
+            if is_certain { Safety::Safe } else { Safety::Unsafe },
+            "Remove it from `DependsOn`",
+            [fixes::prune(wait.node, resource.body())],
+        );
+    }
+    Ok(())
+}

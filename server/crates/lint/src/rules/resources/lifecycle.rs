@@ -1,0 +1,84 @@
+//! Services and instance types that AWS is retiring.
+
+use cfnls_grammar::Node;
+use cfnls_model::Resource;
+use cfnls_schema::LifecycleStatus;
+
+use crate::Rule;
+use crate::context::{Context, Known, Outcome};
+use crate::rule::{Check, Example};
+use crate::rules::Rules;
+
+pub(super) static RULES: Rules = &[&SHUT_DOWN, &SUNSET, &MAINTENANCE, &OLD_GENERATION];
+
+static SHUT_DOWN: Rule = Rule {
+    id: "E3710",
+    title: "A resource's service still runs",
+    reason: "The resources of a service that was shut down cannot be created.",
+    example: Example {
+        bad: "Type: AWS::QLDB::Ledger\nProperties: {PermissionsMode: STANDARD}",
+        mend: ("QLDB::Ledger\nProperties: {PermissionsMode: STANDARD}", "DSQL::Cluster"),
+    },
+    check: Check::Resource(&[], lifecycle),
+};
+
+static SUNSET: Rule = Rule {
+    id: "W3696",
+    title: "A resource's service has no end date",
+    reason: "AWS has announced the end of this service, so the resource needs a successor.",
+    example: Example { bad: "Type: AWS::AppMesh::Mesh", mend: ("AppMesh::Mesh", "VpcLattice::ServiceNetwork") },
+    check: Check::Elsewhere,
+};
+
+static MAINTENANCE: Rule = Rule {
+    id: "W3697",
+    title: "A resource's service is open to new users",
+    reason: "In an account that has not used the service before, the resource may fail to be created.",
+    example: Example { bad: "Type: AWS::Timestream::Database", mend: ("Timestream::Database", "DSQL::Cluster") },
+    check: Check::Elsewhere,
+};
+
+static OLD_GENERATION: Rule = Rule {
+    id: "I3100",
+    title: "An instance type is of a current generation",
+    reason: "Newer generations do more for the money, and the old ones are missing from newer regions.",
+    example: Example {
+        bad: "Type: AWS::EC2::Instance\nProperties: {ImageId: ami-0123abcd, InstanceType: m3.large}",
+        mend: ("m3", "m7i"),
+    },
+    check: Check::At(
+        &[
+            "AWS::AutoScaling::LaunchConfiguration InstanceType",
+            "AWS::EC2::CapacityReservation InstanceType",
+            "AWS::EC2::Host InstanceType",
+            "AWS::EC2::Instance InstanceType",
+            "AWS::EC2::LaunchTemplate LaunchTemplateData.InstanceType",
+            "AWS::ElastiCache::CacheCluster CacheNodeType",
+            "AWS::ElastiCache::GlobalReplicationGroup CacheNodeType",
+            "AWS::ElastiCache::ReplicationGroup CacheNodeType",
+            "AWS::Elasticsearch::Domain ElasticsearchClusterConfig.InstanceType",
+            "AWS::OpenSearchService::Domain ClusterConfig.InstanceType",
+            "AWS::RDS::DBInstance DBInstanceClass",
+        ],
+        old_generation,
+    ),
+};
+
+fn lifecycle<'a>(cx: &mut Context<'a>, resource: Resource<'a>) -> Outcome<'a> {
+    let lifecycle = cx.names.type_of(resource).known()?.lifecycle().known()?;
+    let (rule, state) = match lifecycle.status {
+        LifecycleStatus::Shutdown => (&SHUT_DOWN, "has been shut down"),
+        LifecycleStatus::Sunset => (&SUNSET, "is being shut down"),
+        LifecycleStatus::Maintenance => (&MAINTENANCE, "is closed to new users"),
+    };
+    let date = lifecycle.date.map(|date| format!(", as of {date}")).unwrap_or_default();
+    cx.report(rule, resource.body().get("Type").known()?, format!("{} {state}{date}", resource.type_name()));
+    Ok(())
+}
+
+fn old_generation<'a>(cx: &mut Context<'a>, node: Node<'a>) -> Outcome<'a> {
+    const OLD: [&str; 14] = ["c1", "c3", "cc2", "cg1", "cr1", "g2", "hi1", "hs1", "i2", "m1", "m2", "m3", "r3", "t1"];
+    let family = node.as_str().known()?.split('.').find(|part| OLD.contains(part)).known()?;
+    cx.report(&OLD_GENERATION, node, format!("`{family}` is a previous generation"));
+    Ok(())
+}

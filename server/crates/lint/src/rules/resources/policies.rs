@@ -1,0 +1,110 @@
+//! What becomes of a resource and its data.
+
+use cfnls_format::Value;
+use cfnls_model::Resource;
+
+use crate::context::{Context, Known, Outcome, is_closed};
+use crate::rule::{Check, Example};
+use crate::rules::Rules;
+use crate::rules::template::structure::{DELETION_POLICY, UPDATE_POLICY, UPDATE_REPLACE_POLICY};
+use crate::{Rule, Safety, fixes, wording};
+
+pub(super) static RULES: Rules = &[&STATEFUL, &PAIR];
+
+const POLICIES: [&str; 2] = ["DeletionPolicy", "UpdateReplacePolicy"];
+
+const TAKE_SNAPSHOTS: [&str; 8] = [
+    "AWS::DocDB::DBCluster",
+    "AWS::EC2::Volume",
+    "AWS::ElastiCache::CacheCluster",
+    "AWS::ElastiCache::ReplicationGroup",
+    "AWS::Neptune::DBCluster",
+    "AWS::RDS::DBCluster",
+    "AWS::RDS::DBInstance",
+    "AWS::Redshift::Cluster",
+];
+
+const TAKE_UPDATE_POLICY: [&str; 6] = [
+    "AWS::AppStream::Fleet",
+    "AWS::AutoScaling::AutoScalingGroup",
+    "AWS::ElastiCache::ReplicationGroup",
+    "AWS::Elasticsearch::Domain",
+    "AWS::Lambda::Alias",
+    "AWS::OpenSearchService::Domain",
+];
+
+static STATEFUL: Rule = Rule {
+    id: "I3011",
+    title: "A resource that holds data says what becomes of it",
+    reason: "By default the data is deleted with the resource, also when an update replaces it.",
+    example: Example {
+        bad: "Type: AWS::SQS::Queue",
+        mend: ("Queue", "Queue\nDeletionPolicy: Retain\nUpdateReplacePolicy: Retain"),
+    },
+    check: Check::Resource(&[], stateful),
+};
+
+static PAIR: Rule = Rule {
+    id: "W3011",
+    title: "`DeletionPolicy` and `UpdateReplacePolicy` come together",
+    reason: "Either alone leaves a way to lose the resource.",
+    example: Example {
+        bad: "Type: AWS::SNS::Topic\nDeletionPolicy: Retain",
+        mend: ("Retain", "Retain\nUpdateReplacePolicy: Retain"),
+    },
+    check: Check::Resource(&[], policies),
+};
+
+fn stateful<'a>(cx: &mut Context<'a>, resource: Resource<'a>) -> Outcome<'a> {
+    // A bucket that holds anything cannot be deleted.
+    let holds_data = cx.names.type_of(resource).known()?.is_stateful() && resource.type_name() != "AWS::S3::Bucket";
+    let missing: Vec<&str> = POLICIES.into_iter().filter(|policy| resource.body().get(policy).is_none()).collect();
+    if holds_data && !missing.is_empty() && is_closed(resource.body()) {
+        let listed = wording::list(&missing, "and");
+        let value = if TAKE_SNAPSHOTS.contains(&resource.type_name()) { "Snapshot" } else { "Retain" };
+        let edits: Vec<_> = missing.iter().map(|policy| fixes::insert(resource.body(), policy, value)).collect();
+        let finding = cx.report(
+            &STATEFUL,
+            resource,
+            format!("{} holds data, and has no {}", resource.type_name(), wording::list(&missing, "or")),
+        );
+        finding.fix(Safety::Unsafe, format!("Set {listed} to `{value}`"), edits);
+    }
+    Ok(())
+}
+
+fn policies<'a>(cx: &mut Context<'a>, resource: Resource<'a>) -> Outcome<'a> {
+    let (body, type_name) = (resource.body(), resource.type_name());
+    let is_plain = || !resource.is_serverless() && cx.names.type_of(resource).is_some();
+    if let Some(entry) = body.find("UpdatePolicy").filter(|_| is_plain() && !TAKE_UPDATE_POLICY.contains(&type_name)) {
+        let finding = cx.report(&UPDATE_POLICY, entry, format!("{type_name} has no `UpdatePolicy`"));
+        finding.fix(Safety::Unsafe, "Remove `UpdatePolicy`", [fixes::remove(entry.key)]);
+    }
+    for (policy, rule) in POLICIES.into_iter().zip([&DELETION_POLICY, &UPDATE_REPLACE_POLICY]) {
+        cx.each(body, policy, |cx, value| {
+            if value.text() == Some("Snapshot")
+                && !TAKE_SNAPSHOTS.contains(&type_name)
+                && cx.names.type_of(resource).is_some()
+            {
+                let finding = cx.report(rule, value, format!("{type_name} cannot take a snapshot"));
+                finding.fix(Safety::Unsafe, "Change to `Retain`", [fixes::replace(value, "Retain")]);
+            }
+            Ok(())
+        });
+    }
+    let (given, missing) = match POLICIES.map(|policy| body.find(policy)) {
+        [Some(given), None] => (given, POLICIES[1]),
+        [None, Some(given)] => (given, POLICIES[0]),
+        _ => return Ok(()),
+    };
+    // Versions are never replaced in place of an old one, and `Delete` is the default anyway.
+    let is_version = ["AWS::Lambda::Version", "AWS::Lambda::LayerVersion"].contains(&type_name);
+    if !is_version && given.value.text() != Some("Delete") && is_closed(body) {
+        let value = Some(given.value)
+            .filter(|value| value.text() != Some("RetainExceptOnCreate"))
+            .map_or("Retain".into(), Value::from);
+        let finding = cx.report(&PAIR, given, format!("`{}` is set, but `{missing}` is not", given.name()));
+        finding.fix(Safety::Unsafe, format!("Add `{missing}`"), [fixes::insert(body, missing, value)]);
+    }
+    Ok(())
+}

@@ -1,0 +1,175 @@
+//! Values that tie a template to one region, partition or way of deploying it.
+
+use cfnls_format::{Edit, TextEdit};
+use cfnls_grammar::{Function, Node};
+use cfnls_model::{SERVERLESS, Section, outermost_if, sub};
+
+use crate::context::{Context, Known, Outcome};
+use crate::rule::{Check, Example};
+use crate::rules::Rules;
+use crate::wording::quote;
+use crate::{Rule, Safety, fixes};
+
+pub(super) static RULES: Rules = &[&ARN, &ZONE, &IMAGE_PARAMETER, &REIMPORT];
+
+static ARN: Rule = Rule {
+    id: "I3042",
+    title: "An ARN takes its partition from a pseudo parameter",
+    reason: "`arn:aws:` is wrong in China and GovCloud. The options `partition`, `region` and `accountId` choose the \
+             parts to check; only the first is on by default.",
+    example: Example {
+        bad: "Type: AWS::SNS::Topic\nProperties:\n  KmsMasterKeyId: !Sub arn:aws:kms:${AWS::Region}:${AWS::AccountId}:alias/shop",
+        mend: (":aws:", ":${AWS::Partition}:"),
+    },
+    check: Check::Strings("arn:", arns),
+};
+
+static ZONE: Rule = Rule {
+    id: "W3010",
+    title: "An availability zone is not written out",
+    reason: "The name ties the template to one region, and means another zone in each account.",
+    example: Example {
+        bad: "Type: AWS::EC2::Volume\nProperties: {Size: 10, AvailabilityZone: us-east-1a}",
+        mend: ("us-east-1a", "!Select [0, !GetAZs '']"),
+    },
+    check: Check::At(
+        &[
+            "AWS::AutoScaling::AutoScalingGroup AvailabilityZones.*",
+            "AWS::DAX::Cluster AvailabilityZones.*",
+            "AWS::DMS::ReplicationInstance AvailabilityZone",
+            "AWS::EC2::Host AvailabilityZone",
+            "AWS::EC2::Instance AvailabilityZone",
+            "AWS::EC2::LaunchTemplate LaunchTemplateData.Placement.AvailabilityZone",
+            "AWS::EC2::SpotFleet SpotFleetRequestConfigData.LaunchSpecifications.*.Placement.AvailabilityZone",
+            "AWS::EC2::SpotFleet SpotFleetRequestConfigData.LaunchTemplateConfigs.*.Overrides.*.AvailabilityZone",
+            "AWS::EC2::Subnet AvailabilityZone",
+            "AWS::EC2::Volume AvailabilityZone",
+            "AWS::ElasticLoadBalancing::LoadBalancer AvailabilityZones.*",
+            "AWS::ElasticLoadBalancingV2::TargetGroup Targets.*.AvailabilityZone",
+            "AWS::EMR::Cluster Instances.Placement.AvailabilityZone",
+            "AWS::Glue::Connection ConnectionInput.PhysicalConnectionRequirements.AvailabilityZone",
+            "AWS::OpsWorks::Instance AvailabilityZone",
+            "AWS::RDS::DBCluster AvailabilityZones.*",
+            "AWS::RDS::DBInstance AvailabilityZone",
+        ],
+        zone,
+    ),
+};
+
+static IMAGE_PARAMETER: Rule = Rule {
+    id: "W2506",
+    title: "A parameter for an image has the type of one",
+    reason: "CloudFormation then checks that the image exists in the region before it creates anything.",
+    example: Example {
+        bad: r"
+Parameters:
+  Image: {Type: String}
+Resources:
+  Server: {Type: AWS::EC2::Instance, Properties: {ImageId: !Ref Image}}",
+        mend: ("String", "AWS::EC2::Image::Id"),
+    },
+    check: Check::At(
+        &[
+            "AWS::AutoScaling::LaunchConfiguration ImageId",
+            "AWS::Batch::ComputeEnvironment ComputeResources.ImageId",
+            "AWS::EC2::Instance ImageId",
+            "AWS::EC2::LaunchTemplate LaunchTemplateData.ImageId",
+            "AWS::EC2::SpotFleet SpotFleetRequestConfigData.LaunchSpecifications.*.ImageId",
+        ],
+        image_parameter,
+    ),
+};
+
+static REIMPORT: Rule = Rule {
+    id: "W6001",
+    title: "An output does not pass an import on",
+    reason: "Other stacks can import the value themselves, and passing it on locks this stack to the exporting one.",
+    example: Example {
+        bad: "Outputs:\n  Network: {Value: !ImportValue network}",
+        mend: ("!ImportValue network", "!Ref Topic"),
+    },
+    check: Check::Call(&[Function::ImportValue], reimport),
+};
+
+/// For each part of an ARN that can be checked: its place, option, default and pseudo parameter.
+const ARN_PARTS: [(usize, &str, bool, &str); 3] = [
+    (1, "partition", true, "AWS::Partition"),
+    (3, "region", false, "AWS::Region"),
+    (4, "accountId", false, "AWS::AccountId"),
+];
+
+fn arns<'a>(cx: &mut Context<'a>, node: Node<'a>) -> Outcome<'a> {
+    let call = node.ancestors().find(|holder| holder.function() == Some(Function::Sub)).known()?;
+    if cx.analysis.written().has_transform(SERVERLESS) || cx.resource_of(node).is_err() {
+        return Ok(());
+    }
+    let is_filled_in =
+        call.call().is_some_and(|(_, argument)| sub::operands(argument).0 == node) && !node.is_generated();
+    let text = node.text().known()?;
+    // The colons of a pseudo parameter separate nothing.
+    let masked = text.replace("AWS::", "AWS__");
+    for (start, _) in masked.match_indices("arn:") {
+        let parts: Vec<&str> = masked[start..].splitn(6, ':').take(5).collect();
+        if parts.len() < 5 || parts[2].is_empty() || parts[..4].iter().any(|part| part.contains(char::is_whitespace)) {
+            continue;
+        }
+        for (index, option, default, pseudo) in ARN_PARTS {
+            let from = start + parts[..index].iter().map(|part| part.len() + 1).sum::<usize>();
+            let part = &text[from..from + parts[index].len()];
+            let is_variable =
+                part.starts_with("${") && (!part.contains("::") || part.starts_with(&format!("${{{pseudo}}}")));
+            let is_open = ["", "*"].contains(&part) || index == 4 && ["aws", "cloudfront", "lambda"].contains(&part);
+            if cx.settings.option(ARN.id, option).as_bool().unwrap_or(default) && !is_variable && !is_open {
+                let span = node.span_of(from..from + part.len());
+                let finding =
+                    cx.report(&ARN, span, format!("this ARN has {} where `${{{pseudo}}}` belongs", quote(part)));
+                if is_filled_in {
+                    finding.fix(
+                        Safety::Unsafe,
+                        format!("Use `{pseudo}`"),
+                        [Edit::Text(TextEdit { span, text: format!("${{{pseudo}}}") })],
+                    );
+                }
+            }
+        }
+    }
+    Ok(())
+}
+
+fn zone<'a>(cx: &mut Context<'a>, node: Node<'a>) -> Outcome<'a> {
+    let is_chosen = node.ancestors().any(|holder| holder.function().is_some());
+    if node.as_str().is_some() && cx.literal(node)? != "all" && !is_chosen && !cx.is_from_cdk() {
+        cx.report(&ZONE, node, "this zone is written out")
+            .help("pick one with `!Select [0, !GetAZs '']`, or take a parameter");
+    }
+    Ok(())
+}
+
+fn image_parameter<'a>(cx: &mut Context<'a>, value: Node<'a>) -> Outcome<'a> {
+    const IMAGE: &str = "AWS::EC2::Image::Id";
+    let parameter = cx.template.parameter(value.argument_of(Function::Ref).and_then(Node::text).known()?).known()?;
+    // Behind a condition, the parameter may have to take an empty value.
+    if parameter.value_type() != IMAGE && outermost_if(value) == value {
+        let (written, wanted) =
+            (parameter.body().get("Type").known()?, parameter.type_name().replace(parameter.value_type(), IMAGE));
+        let finding = cx.report(
+            &IMAGE_PARAMETER,
+            written,
+            format!("`{}` is used as an image, but is not of type `{wanted}`", parameter.name()),
+        );
+        finding.related(value, "it is used here").fix(
+            Safety::Unsafe,
+            format!("Change to `{wanted}`"),
+            [fixes::replace(written, &*wanted)],
+        );
+    }
+    Ok(())
+}
+
+fn reimport<'a>(cx: &mut Context<'a>, call: Node<'a>) -> Outcome<'a> {
+    let output = cx.template.owner(call).filter(|owner| owner.section == Section::Outputs).known()?;
+    if output.entry.value.get("Value").is_some_and(|value| value.holds(call)) {
+        cx.report(&REIMPORT, call, "this output passes on what another stack exports");
+    }
+    Ok(())
+}

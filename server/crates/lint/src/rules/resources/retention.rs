@@ -1,0 +1,52 @@
+use cfnls_model::Resource;
+
+use crate::Rule;
+use crate::context::{Context, Known, Outcome};
+use crate::rule::{Check, Example};
+use crate::rules::Rules;
+use crate::wording;
+
+pub(super) static RULES: Rules = &[&RETENTION];
+
+static RETENTION: Rule = Rule {
+    id: "I3013",
+    title: "Data that expires has a stated retention period",
+    reason: "The defaults are short, often one to four days, and what is older is dropped without notice.",
+    example: Example {
+        bad: "Type: AWS::SQS::Queue\nProperties:\n  DelaySeconds: 5",
+        mend: ("5", "5\n  MessageRetentionPeriod: 1209600"),
+    },
+    check: Check::Resource(&[], retention),
+};
+
+fn retention<'a>(cx: &mut Context<'a>, resource: Resource<'a>) -> Outcome<'a> {
+    let periods: &[&str] = match resource.type_name() {
+        "AWS::DocDB::DBCluster" | "AWS::RDS::DBCluster" | "AWS::RDS::DBInstance" => &["BackupRetentionPeriod"],
+        "AWS::Kinesis::Stream" => &["RetentionPeriodHours"],
+        "AWS::Redshift::Cluster" => &["AutomatedSnapshotRetentionPeriod"],
+        "AWS::SQS::Queue" => &["MessageRetentionPeriod"],
+        "AWS::Synthetics::Canary" => &["SuccessRetentionPeriod", "FailureRetentionPeriod"],
+        _ => return Ok(()),
+    };
+    let properties = resource.properties();
+    let has = |key| properties.map_or(Ok(false), |properties| cx.has(properties, key));
+    // A cluster's members and replicas keep no backups of their own.
+    if resource.type_name() == "AWS::RDS::DBInstance" {
+        let engine = cx.text(properties.known()?, "Engine")?.known()?;
+        if engine.starts_with("aurora") || has("SourceDBInstanceIdentifier")? || has("DBClusterIdentifier")? {
+            return Ok(());
+        }
+    }
+    let mut missing = Vec::new();
+    for period in periods {
+        missing.extend((!has(period)?).then_some(period));
+    }
+    if !missing.is_empty() {
+        cx.report(
+            &RETENTION,
+            resource,
+            format!("without {}, the data expires after a short default", wording::list(missing, "and")),
+        );
+    }
+    Ok(())
+}

@@ -1,0 +1,210 @@
+//! API Gateway.
+
+use cfnls_grammar::Node;
+
+use crate::Rule;
+use crate::context::{Context, Known, Outcome};
+use crate::rows::Demand::*;
+use crate::rows::Row;
+use crate::rows::Test::*;
+use crate::rule::{Check, Example};
+use crate::rules::Rules;
+use crate::wording::quote;
+
+pub(super) static RULES: Rules = &[
+    &NAME,
+    &MIXED_DEFINITION,
+    &STAGE_API,
+    &AUTHORIZER_API,
+    &AUTHORIZER_TYPE,
+    &AUTHORIZER_CACHE,
+    &SETTING_PATH,
+    &EMPTY_SETTING,
+];
+
+static NAME: Rule = Rule {
+    id: "E3660",
+    title: "A REST API has a name or a definition",
+    reason: "Without an OpenAPI definition there is nothing to take the name from.",
+    example: Example {
+        bad: "Type: AWS::ApiGateway::RestApi\nProperties: {Description: shop}",
+        mend: ("Description", "Name"),
+    },
+    check: Check::Rows(
+        &["AWS::ApiGateway::RestApi"],
+        &[Row { when: &[Lacks("Body"), Lacks("BodyS3Location")], then: &[Needs(&["Name"])] }],
+    ),
+};
+
+static MIXED_DEFINITION: Rule = Rule {
+    id: "W3660",
+    title: "A REST API is defined in one way",
+    reason: "An update of the OpenAPI definition overwrites what separate resources have added, and the stack \
+             drifts.",
+    example: Example {
+        bad: "Resources:\n  Api: {Type: AWS::ApiGateway::RestApi, Properties: {Body: {openapi: 3.0.1}}}\n  Check: {Type: AWS::ApiGateway::RequestValidator, Properties: {RestApiId: !Ref Api}}",
+        mend: ("Body: {openapi: 3.0.1}", "Name: shop"),
+    },
+    check: Check::Template(mixed_definitions),
+};
+
+static STAGE_API: Rule = Rule {
+    id: "E3698",
+    title: "A stage and its deployment belong to one API",
+    reason: "API Gateway does not find the deployment otherwise.",
+    example: Example {
+        bad: r"
+Resources:
+  Shop: {Type: AWS::ApiGateway::RestApi, Properties: {Name: shop}}
+  Admin: {Type: AWS::ApiGateway::RestApi, Properties: {Name: admin}}
+  Release: {Type: AWS::ApiGateway::Deployment, Properties: {RestApiId: !Ref Shop}}
+  Live: {Type: AWS::ApiGateway::Stage, Properties: {RestApiId: !Ref Admin, DeploymentId: !Ref Release}}",
+        mend: ("!Ref Admin", "!Ref Shop"),
+    },
+    check: Check::Rows(
+        &["AWS::ApiGateway::Stage"],
+        &[Row {
+            when: &[],
+            then: &[Equal(["DeploymentId.@AWS::ApiGateway::Deployment.RestApiId", "RestApiId"], None)],
+        }],
+    ),
+};
+
+static AUTHORIZER_API: Rule = Rule {
+    id: "E3699",
+    title: "A method and its authorizer belong to one API",
+    reason: "API Gateway does not find the authorizer otherwise.",
+    example: Example {
+        bad: r"
+Resources:
+  Login: {Type: AWS::ApiGateway::Authorizer, Properties: {RestApiId: a1, Name: login, Type: TOKEN}}
+  Get:
+    Type: AWS::ApiGateway::Method
+    Properties: {RestApiId: b2, ResourceId: r1, HttpMethod: GET, AuthorizerId: !Ref Login}",
+        mend: ("b2", "a1"),
+    },
+    check: Check::Rows(
+        &["AWS::ApiGateway::Method"],
+        &[Row {
+            when: &[],
+            then: &[Equal(["AuthorizerId.@AWS::ApiGateway::Authorizer.RestApiId", "RestApiId"], None)],
+        }],
+    ),
+};
+
+static AUTHORIZER_TYPE: Rule = Rule {
+    id: "E3708",
+    title: "A method's authorization type suits its authorizer",
+    reason: "`CUSTOM` needs a Lambda authorizer, and `COGNITO_USER_POOLS` a Cognito one.",
+    example: Example {
+        bad: r"
+Resources:
+  Login: {Type: AWS::ApiGateway::Authorizer, Properties: {RestApiId: a1, Name: login, Type: TOKEN}}
+  Get:
+    Type: AWS::ApiGateway::Method
+    Properties:
+      RestApiId: a1
+      ResourceId: r1
+      HttpMethod: GET
+      AuthorizationType: COGNITO_USER_POOLS
+      AuthorizerId: !Ref Login",
+        mend: ("COGNITO_USER_POOLS", "CUSTOM"),
+    },
+    check: Check::Rows(
+        &["AWS::ApiGateway::Method"],
+        &[
+            Row {
+                when: &[Is("AuthorizationType", &["CUSTOM"])],
+                then: &[OneOf(AUTHORIZER_KIND, &["TOKEN", "REQUEST"])],
+            },
+            Row {
+                when: &[Is("AuthorizationType", &["COGNITO_USER_POOLS"])],
+                then: &[OneOf(AUTHORIZER_KIND, &["COGNITO_USER_POOLS"])],
+            },
+        ],
+    ),
+};
+
+static AUTHORIZER_CACHE: Rule = Rule {
+    id: "E3718",
+    title: "A Lambda authorizer's result is cached for at most an hour",
+    reason: "API Gateway refuses a longer time.",
+    example: Example {
+        bad: r"
+Type: AWS::ApiGateway::Authorizer
+Properties:
+  RestApiId: a1
+  Name: login
+  Type: TOKEN
+  AuthorizerResultTtlInSeconds: 7200",
+        mend: ("7200", "3600"),
+    },
+    check: Check::Rows(
+        &["AWS::ApiGateway::Authorizer"],
+        &[Row {
+            when: &[Is("Type", &["TOKEN", "REQUEST"])],
+            then: &[AtLeast("AuthorizerResultTtlInSeconds", 0), AtMost("AuthorizerResultTtlInSeconds", 3600)],
+        }],
+    ),
+};
+
+static SETTING_PATH: Rule = Rule {
+    id: "E3723",
+    title: "The path of a method setting starts with a slash",
+    reason: "API Gateway refuses any other path. All methods are `/*`.",
+    example: Example {
+        bad: r"
+Type: AWS::ApiGateway::Stage
+Properties:
+  RestApiId: a1
+  MethodSettings: [{ResourcePath: '*', HttpMethod: '*', MetricsEnabled: true}]",
+        mend: ("Path: '*'", "Path: '/*'"),
+    },
+    check: Check::At(&["AWS::ApiGateway::Stage MethodSettings.*"], method_setting),
+};
+
+static EMPTY_SETTING: Rule = Rule {
+    id: "W3705",
+    title: "A method setting sets something",
+    reason: "An entry that only names a method has no effect.",
+    example: Example {
+        bad: r"
+Type: AWS::ApiGateway::Stage
+Properties:
+  RestApiId: a1
+  MethodSettings: [{ResourcePath: '/*', HttpMethod: '*'}]",
+        mend: ("'*'}", "'*', MetricsEnabled: true}"),
+    },
+    check: Check::Elsewhere,
+};
+
+const AUTHORIZER_KIND: &str = "AuthorizerId.@AWS::ApiGateway::Authorizer.Type";
+
+fn mixed_definitions<'a>(cx: &mut Context<'a>) -> Outcome<'a> {
+    const PARTS: [&str; 6] = ["Authorizer", "GatewayResponse", "Method", "Model", "RequestValidator", "Resource"];
+    let is_part = |name: &str| name.strip_prefix("AWS::ApiGateway::").is_some_and(|kind| PARTS.contains(&kind));
+    for part in cx.template.resources().filter(|resource| is_part(resource.type_name())) {
+        let api = part.property("RestApiId").and_then(|id| cx.referenced(id)).filter(|api| !api.is_serverless());
+        let definition = |properties: Node<'a>| properties.find("Body").or(properties.find("BodyS3Location"));
+        if let Some(entry) = api.and_then(|api| api.properties()).and_then(definition) {
+            let message = format!("this definition overwrites what {} adds to the API", quote(part.name()));
+            cx.report(&MIXED_DEFINITION, entry, message).related(part, "the separate resource");
+        }
+    }
+    Ok(())
+}
+
+fn method_setting<'a>(cx: &mut Context<'a>, setting: Node<'a>) -> Outcome<'a> {
+    if setting.is_map()
+        && !setting.is_empty()
+        && setting.entries().all(|entry| ["HttpMethod", "ResourcePath"].contains(&entry.name()))
+    {
+        cx.report(&EMPTY_SETTING, setting, "this entry names a method, but sets nothing");
+        return Ok(());
+    }
+    let path = cx.get(setting, "ResourcePath")?.known()?;
+    if !cx.literal(path)?.starts_with('/') {
+        cx.report(&SETTING_PATH, path, "`ResourcePath` must start with `/`");
+    }
+    Ok(())
+}

@@ -1,0 +1,130 @@
+//! CloudFront.
+
+use cfnls_grammar::Node;
+use cfnls_model::Name;
+
+use crate::Rule;
+use crate::context::{Context, Known, Outcome};
+use crate::rows::Demand::*;
+use crate::rows::Row;
+use crate::rows::Test::*;
+use crate::rule::{Check, Example, Places};
+use crate::rules::Rules;
+use crate::wording::quote;
+
+pub(super) static RULES: Rules = &[&ALIAS, &TARGET, &COOKIES, &FORWARDED_VALUES];
+
+const BEHAVIORS: Places = &[
+    "AWS::CloudFront::Distribution DistributionConfig.DefaultCacheBehavior",
+    "AWS::CloudFront::Distribution DistributionConfig.CacheBehaviors.*",
+];
+
+static ALIAS: Rule = Rule {
+    id: "E3013",
+    title: "An alias is a domain name in lower case",
+    reason: "CloudFront refuses anything else. Only the first label may be `*`.",
+    example: Example {
+        bad: r"
+Type: AWS::CloudFront::Distribution
+Properties:
+  DistributionConfig:
+    Enabled: true
+    Aliases: [www.*.example.com]
+    Origins: [{Id: site, DomainName: example.com, CustomOriginConfig: {OriginProtocolPolicy: https-only}}]
+    DefaultCacheBehavior: {TargetOriginId: site, ViewerProtocolPolicy: allow-all}",
+        mend: (".*", ""),
+    },
+    check: Check::Rows(
+        &["AWS::CloudFront::Distribution DistributionConfig"],
+        &[Row { when: &[], then: &[Fits("Aliases.*", is_alias, "a domain name in lower case")] }],
+    ),
+};
+
+static TARGET: Rule = Rule {
+    id: "E3057",
+    title: "A cache behavior names an origin of its distribution",
+    reason: "CloudFront refuses an id that no origin or origin group has.",
+    example: Example {
+        bad: r"
+Type: AWS::CloudFront::Distribution
+Properties:
+  DistributionConfig:
+    Enabled: true
+    Origins: [{Id: site, DomainName: example.com, CustomOriginConfig: {OriginProtocolPolicy: https-only}}]
+    DefaultCacheBehavior: {TargetOriginId: sites, ViewerProtocolPolicy: allow-all}",
+        mend: ("sites", "site"),
+    },
+    check: Check::At(&["AWS::CloudFront::Distribution DistributionConfig"], targets),
+};
+
+static COOKIES: Rule = Rule {
+    id: "E3722",
+    title: "Cookies are forwarded as `all`, `none` or `whitelist`",
+    reason: "CloudFront refuses any other value.",
+    example: Example {
+        bad: r"
+Type: AWS::CloudFront::Distribution
+Properties:
+  DistributionConfig:
+    Enabled: true
+    Origins: [{Id: site, DomainName: example.com, CustomOriginConfig: {OriginProtocolPolicy: https-only}}]
+    DefaultCacheBehavior:
+      TargetOriginId: site
+      ViewerProtocolPolicy: allow-all
+      ForwardedValues: {QueryString: false, Cookies: {Forward: some}}",
+        mend: ("some", "all"),
+    },
+    check: Check::Rows(
+        BEHAVIORS,
+        &[Row {
+            when: &[Lacks("CachePolicyId")],
+            then: &[OneOf("ForwardedValues.Cookies.Forward", &["all", "none", "whitelist"])],
+        }],
+    ),
+};
+
+static FORWARDED_VALUES: Rule = Rule {
+    id: "W3704",
+    title: "A behavior with a cache policy has no `ForwardedValues`",
+    reason: "The policy takes their place.",
+    example: Example {
+        bad: r"
+Type: AWS::CloudFront::Distribution
+Properties:
+  DistributionConfig:
+    Enabled: true
+    Origins: [{Id: site, DomainName: example.com, CustomOriginConfig: {OriginProtocolPolicy: https-only}}]
+    DefaultCacheBehavior:
+      TargetOriginId: site
+      ViewerProtocolPolicy: allow-all
+      CachePolicyId: !ImportValue cache-policy
+      ForwardedValues: {QueryString: false}",
+        mend: ("\n      ForwardedValues: {QueryString: false}", ""),
+    },
+    check: Check::Rows(BEHAVIORS, &[Row { when: &[Has("CachePolicyId")], then: &[Ignores(&["ForwardedValues"])] }]),
+};
+
+fn is_alias(name: &str) -> bool {
+    let is_label = |label: &str| {
+        (1..=63).contains(&label.len())
+            && label.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b'-')
+            && label.trim_matches('-') == label
+    };
+    name.contains('.') && name.strip_prefix("*.").unwrap_or(name).split('.').all(is_label)
+}
+
+fn targets<'a>(cx: &mut Context<'a>, config: Node<'a>) -> Outcome<'a> {
+    for path in ["DefaultCacheBehavior.TargetOriginId", "CacheBehaviors.*.TargetOriginId"] {
+        cx.each(config, path, |cx, target| {
+            let name = cx.literal(target).and(Name::of(target).known())?;
+            let origins =
+                [cx.names_in(config, "Origins", "Id")?, cx.names_in(config, "OriginGroups.Items", "Id")?].concat();
+            if !origins.is_empty() && origins.iter().all(|origin| origin.text != name.text) {
+                let finding = cx.report(&TARGET, name, format!("this distribution has no origin {}", quote(name.text)));
+                finding.suggest(name, origins.iter().map(|origin| origin.text));
+            }
+            Ok(())
+        });
+    }
+    Ok(())
+}

@@ -1,0 +1,109 @@
+//! DynamoDB.
+
+use cfnls_grammar::Node;
+use cfnls_model::Name;
+
+use crate::Rule;
+use crate::context::{Context, Known, Outcome};
+use crate::rows::Demand::*;
+use crate::rows::Row;
+use crate::rows::Test::*;
+use crate::rule::{Check, Example};
+use crate::rules::Rules;
+use crate::wording::{self, quote};
+
+pub(super) static RULES: Rules = &[&ATTRIBUTES, &ON_DEMAND, &PROVISIONED];
+
+static ATTRIBUTES: Rule = Rule {
+    id: "E3039",
+    title: "A table defines exactly the attributes that its keys use",
+    reason: "DynamoDB refuses a key without a definition, and a definition that no key or index uses.",
+    example: Example {
+        bad: r"
+Type: AWS::DynamoDB::Table
+Properties:
+  BillingMode: PAY_PER_REQUEST
+  KeySchema: [{AttributeName: id, KeyType: HASH}]
+  AttributeDefinitions: [{AttributeName: ids, AttributeType: S}]",
+        mend: ("ids", "id"),
+    },
+    check: Check::At(&["AWS::DynamoDB::Table"], attributes),
+};
+
+static ON_DEMAND: Rule = Rule {
+    id: "E3638",
+    title: "An on-demand table has no provisioned capacity",
+    reason: "DynamoDB refuses the two together.",
+    example: Example {
+        bad: r"
+Type: AWS::DynamoDB::Table
+Properties:
+  BillingMode: PAY_PER_REQUEST
+  ProvisionedThroughput: {ReadCapacityUnits: 5, WriteCapacityUnits: 5}
+  KeySchema: [{AttributeName: id, KeyType: HASH}]
+  AttributeDefinitions: [{AttributeName: id, AttributeType: S}]",
+        mend: ("PAY_PER_REQUEST", "PROVISIONED"),
+    },
+    check: Check::Rows(
+        &["AWS::DynamoDB::Table"],
+        &[Row { when: &[Is("BillingMode", &["PAY_PER_REQUEST"])], then: &[AtMost(READS, 0), AtMost(WRITES, 0)] }],
+    ),
+};
+
+static PROVISIONED: Rule = Rule {
+    id: "E3639",
+    title: "A provisioned table has its capacity",
+    reason: "Provisioned is the default, and DynamoDB refuses it without read and write capacity.",
+    example: Example {
+        bad: r"
+Type: AWS::DynamoDB::Table
+Properties:
+  BillingMode: PROVISIONED
+  KeySchema: [{AttributeName: id, KeyType: HASH}]
+  AttributeDefinitions: [{AttributeName: id, AttributeType: S}]",
+        mend: ("PROVISIONED", "PAY_PER_REQUEST"),
+    },
+    check: Check::Rows(
+        &["AWS::DynamoDB::Table"],
+        &[Row {
+            when: &[Any(&[Lacks("BillingMode"), IsNot("BillingMode", &["PAY_PER_REQUEST"])])],
+            then: &[Needs(&["ProvisionedThroughput"]), AtLeast(READS, 1), AtLeast(WRITES, 1)],
+        }],
+    ),
+};
+
+const READS: &str = "ProvisionedThroughput.ReadCapacityUnits";
+const WRITES: &str = "ProvisionedThroughput.WriteCapacityUnits";
+
+fn attributes<'a>(cx: &mut Context<'a>, table: Node<'a>) -> Outcome<'a> {
+    cx.get(table, "KeySchema")?.known()?;
+    let defined = cx.names_in(table, "AttributeDefinitions", "AttributeName")?;
+    let mut used = cx.names_in(table, "KeySchema", "AttributeName")?;
+    let indexes = [
+        ("GlobalSecondaryIndexes", "KeySchema"),
+        ("LocalSecondaryIndexes", "KeySchema"),
+        ("VectorIndexes", "SearchSchema"),
+    ];
+    for (kind, keys) in indexes {
+        for index in cx.items(table, kind)? {
+            used.extend(cx.names_in(index, keys, "AttributeName")?);
+        }
+    }
+    let lacking = |names: &[Name<'a>], among: &[Name]| -> Vec<Name<'a>> {
+        names.iter().copied().filter(|name| among.iter().all(|other| other.text != name.text)).collect()
+    };
+    let (undefined, mut unused) = (lacking(&used, &defined), lacking(&defined, &used));
+    for key in undefined {
+        let finding =
+            cx.report(&ATTRIBUTES, key, format!("the key {} is not among the `AttributeDefinitions`", quote(key.text)));
+        if let Some(meant) = wording::closest(key.text, unused.iter().map(|name| name.text)) {
+            finding.respell(key, meant);
+            unused.retain(|name| name.text != meant);
+        }
+    }
+    for name in unused {
+        cx.report(&ATTRIBUTES, name, format!("no key or index uses {}", quote(name.text)))
+            .help("define only the attributes of keys");
+    }
+    Ok(())
+}

@@ -1,0 +1,387 @@
+//! ECS tasks and services.
+
+use std::ops::RangeInclusive;
+
+use cfnls_grammar::Node;
+use cfnls_model::Name;
+
+use crate::context::{Context, Known, Outcome};
+use crate::rows::Demand::*;
+use crate::rows::Row;
+use crate::rows::Test::*;
+use crate::rule::{Check, Example, Places};
+use crate::rules::Rules;
+use crate::wording::{self, quote};
+use crate::{Rule, Safety, fixes};
+
+pub(super) static RULES: Rules = &[
+    &ESSENTIAL,
+    &SCHEDULING,
+    &LOG_OPTIONS,
+    &FARGATE_SIZE,
+    &FARGATE_TASK,
+    &DYNAMIC_PORT,
+    &NETWORK,
+    &HOST_PORT,
+    &FARGATE_SERVICE,
+    &FARGATE_LOGS,
+];
+
+const TASK: Places = &["AWS::ECS::TaskDefinition"];
+const SERVICE: Places = &["AWS::ECS::Service"];
+const FARGATE_LOG_DRIVERS: &[&str] = &["awslogs", "awsfirelens", "splunk"];
+
+static ESSENTIAL: Rule = Rule {
+    id: "E3042",
+    title: "A task has an essential container",
+    reason: "ECS refuses a task that nothing keeps running.",
+    example: Example {
+        bad: "Type: AWS::ECS::TaskDefinition\nProperties:\n  ContainerDefinitions: [{Name: web, Image: nginx, Essential: false}]",
+        mend: ("false", "true"),
+    },
+    check: Check::At(&["AWS::ECS::TaskDefinition ContainerDefinitions"], essential),
+};
+
+static SCHEDULING: Rule = Rule {
+    id: "E3044",
+    title: "A service on Fargate, or with an outside deployer, schedules replicas",
+    reason: "`DAEMON` works only on EC2 instances under ECS's own deployments.",
+    example: Example {
+        bad: "Type: AWS::ECS::Service\nProperties: {LaunchType: FARGATE, SchedulingStrategy: DAEMON}",
+        mend: ("DAEMON", "REPLICA"),
+    },
+    check: Check::Rows(
+        SERVICE,
+        &[Row {
+            when: &[Any(&[
+                Is("LaunchType", &["FARGATE"]),
+                Is("DeploymentController.Type", &["CODE_DEPLOY", "EXTERNAL"]),
+            ])],
+            then: &[OneOf("SchedulingStrategy", &["REPLICA"])],
+        }],
+    ),
+};
+
+static LOG_OPTIONS: Rule = Rule {
+    id: "E3046",
+    title: "The `awslogs` driver has a group, a region and only known options",
+    reason: "ECS refuses the task otherwise.",
+    example: Example {
+        bad: r"
+Type: AWS::ECS::TaskDefinition
+Properties:
+  ContainerDefinitions:
+    - Name: web
+      Image: nginx
+      LogConfiguration: {LogDriver: awslogs, Options: {awslogs-group: shop}}",
+        mend: ("shop", "shop, awslogs-region: !Ref AWS::Region"),
+    },
+    check: Check::At(&["AWS::ECS::TaskDefinition ContainerDefinitions.*.LogConfiguration"], log_options),
+};
+
+static FARGATE_SIZE: Rule = Rule {
+    id: "E3047",
+    title: "A Fargate task's memory suits its CPU",
+    reason: "Fargate offers only certain pairs.",
+    example: Example {
+        bad: r"
+Type: AWS::ECS::TaskDefinition
+Properties:
+  RequiresCompatibilities: [FARGATE]
+  NetworkMode: awsvpc
+  Cpu: 256
+  Memory: 4096",
+        mend: ("4096", "2048"),
+    },
+    check: Check::At(TASK, fargate_size),
+};
+
+static FARGATE_TASK: Rule = Rule {
+    id: "E3048",
+    title: "A Fargate task has what Fargate needs",
+    reason: "That is the `awsvpc` network mode, a size, a log driver that Fargate runs, and no placement \
+             constraints.",
+    example: Example {
+        bad: r"
+Type: AWS::ECS::TaskDefinition
+Properties:
+  RequiresCompatibilities: [FARGATE]
+  NetworkMode: bridge
+  Cpu: 256
+  Memory: 512",
+        mend: ("bridge", "awsvpc"),
+    },
+    check: Check::Rows(
+        TASK,
+        &[Row {
+            when: &[Lists("RequiresCompatibilities", "FARGATE")],
+            then: &[
+                Needs(&["NetworkMode", "Cpu", "Memory"]),
+                Refuses(&["PlacementConstraints"]),
+                OneOf("NetworkMode", &["awsvpc"]),
+                Fits("Cpu", is_fargate_cpu, "256, 512, 1024 and so on up to 32768"),
+                OneOf("ContainerDefinitions.*.LogConfiguration.LogDriver", FARGATE_LOG_DRIVERS),
+            ],
+        }],
+    ),
+};
+
+static DYNAMIC_PORT: Rule = Rule {
+    id: "E3049",
+    title: "A container on a dynamic port is health-checked on `traffic-port`",
+    reason: "A fixed port does not reach it, so the service never becomes healthy.",
+    example: Example {
+        bad: r"
+Resources:
+  Task:
+    Type: AWS::ECS::TaskDefinition
+    Properties:
+      ContainerDefinitions: [{Name: web, Image: nginx, PortMappings: [{ContainerPort: 80, HostPort: 0}]}]
+  Targets:
+    Type: AWS::ElasticLoadBalancingV2::TargetGroup
+    Properties: {VpcId: vpc-0123abcd, Protocol: HTTP, Port: 80, HealthCheckPort: '80'}
+  Service:
+    Type: AWS::ECS::Service
+    Properties:
+      TaskDefinition: !Ref Task
+      LoadBalancers: [{ContainerName: web, ContainerPort: 80, TargetGroupArn: !Ref Targets}]",
+        mend: ("'80'", "traffic-port"),
+    },
+    check: Check::At(SERVICE, dynamic_ports),
+};
+
+static NETWORK: Rule = Rule {
+    id: "E3052",
+    title: "A service whose task uses `awsvpc` has a network configuration",
+    reason: "ECS needs the subnets to put the task in.",
+    example: Example {
+        bad: "Resources:\n  Task: {Type: AWS::ECS::TaskDefinition, Properties: {NetworkMode: awsvpc}}\n  Service: {Type: AWS::ECS::Service, Properties: {TaskDefinition: !Ref Task}}",
+        mend: ("!Ref Task", "!Ref Task, NetworkConfiguration: {AwsvpcConfiguration: {Subnets: [subnet-0123abcd]}}"),
+    },
+    check: Check::Rows(
+        SERVICE,
+        &[Row {
+            when: &[Is("TaskDefinition.@AWS::ECS::TaskDefinition.NetworkMode", &["awsvpc"])],
+            then: &[Needs(&["NetworkConfiguration"])],
+        }],
+    ),
+};
+
+static HOST_PORT: Rule = Rule {
+    id: "E3053",
+    title: "Under `awsvpc` a host port is the container's port",
+    reason: "The task has its own address, so no port is mapped.",
+    example: Example {
+        bad: r"
+Type: AWS::ECS::TaskDefinition
+Properties:
+  NetworkMode: awsvpc
+  ContainerDefinitions: [{Name: web, Image: nginx, PortMappings: [{ContainerPort: 80, HostPort: 8080}]}]",
+        mend: ("8080", "80"),
+    },
+    check: Check::At(TASK, host_ports),
+};
+
+static FARGATE_SERVICE: Rule = Rule {
+    id: "E3054",
+    title: "A service on Fargate runs a task that suits Fargate",
+    reason: "ECS refuses a task without the `awsvpc` network mode.",
+    example: Example {
+        bad: "Resources:\n  Task: {Type: AWS::ECS::TaskDefinition, Properties: {NetworkMode: bridge}}\n  Service: {Type: AWS::ECS::Service, Properties: {TaskDefinition: !Ref Task, LaunchType: FARGATE}}",
+        mend: ("FARGATE", "EC2"),
+    },
+    check: Check::At(SERVICE, fargate_service),
+};
+
+static FARGATE_LOGS: Rule = Rule {
+    id: "E3713",
+    title: "A service on Fargate runs a task whose log drivers Fargate has",
+    reason: "Those are `awslogs`, `awsfirelens` and `splunk`.",
+    example: Example {
+        bad: r"
+Resources:
+  Task:
+    Type: AWS::ECS::TaskDefinition
+    Properties:
+      NetworkMode: awsvpc
+      ContainerDefinitions: [{Name: web, Image: nginx, LogConfiguration: {LogDriver: syslog}}]
+  Service:
+    Type: AWS::ECS::Service
+    Properties:
+      TaskDefinition: !Ref Task
+      LaunchType: FARGATE
+      NetworkConfiguration: {AwsvpcConfiguration: {Subnets: [subnet-0123abcd]}}",
+        mend: ("syslog", "splunk"),
+    },
+    check: Check::Rows(
+        SERVICE,
+        &[Row {
+            when: &[Is("LaunchType", &["FARGATE"])],
+            then: &[OneOf(
+                "TaskDefinition.@AWS::ECS::TaskDefinition.ContainerDefinitions.*.LogConfiguration.LogDriver",
+                FARGATE_LOG_DRIVERS,
+            )],
+        }],
+    ),
+};
+
+const SERVICE_TASK: &str = "TaskDefinition.@AWS::ECS::TaskDefinition";
+
+fn essential<'a>(cx: &mut Context<'a>, containers: Node<'a>) -> Outcome<'a> {
+    for container in containers.items() {
+        let is_essential = |found: &Node| {
+            found.get("Essential").and_then(Node::deployed_text).is_none_or(|flag| !flag.eq_ignore_ascii_case("false"))
+        };
+        if cx.decide(container)?.filter(is_essential).is_some() {
+            return Ok(());
+        }
+    }
+    if containers.is_list() && !cx.is_faulted(containers) {
+        cx.report(&ESSENTIAL, containers, "no container is essential");
+    }
+    Ok(())
+}
+
+fn log_options<'a>(cx: &mut Context<'a>, logging: Node<'a>) -> Outcome<'a> {
+    const KNOWN: [&str; 11] = [
+        "awslogs-group",
+        "awslogs-region",
+        "awslogs-create-group",
+        "awslogs-datetime-format",
+        "awslogs-endpoint",
+        "awslogs-force-flush-interval-seconds",
+        "awslogs-max-buffered-events",
+        "awslogs-multiline-pattern",
+        "awslogs-stream-prefix",
+        "max-buffer-size",
+        "mode",
+    ];
+    cx.text(logging, "LogDriver")?.filter(|driver| driver == "awslogs").known()?;
+    let options = cx.get(logging, "Options")?.unwrap_or(logging);
+    let mut missing = Vec::new();
+    for key in &KNOWN[..2] {
+        missing.extend((!cx.has(options, key)?).then_some(*key));
+    }
+    for entry in options.entries().filter(|entry| options != logging && !KNOWN.contains(&entry.name())) {
+        missing.retain(|key| wording::closest(entry.name(), [key]).is_none());
+        let finding =
+            cx.report(&LOG_OPTIONS, entry, format!("the `awslogs` driver has no option {}", quote(entry.name())));
+        finding.suggest(Name::of(entry.key).known()?, KNOWN);
+    }
+    if !missing.is_empty() {
+        cx.report(
+            &LOG_OPTIONS,
+            options,
+            format!("the `awslogs` driver needs {} in `Options`", wording::list(missing, "and")),
+        );
+    }
+    Ok(())
+}
+
+/// `512`, or `0.5 vCPU` and `2 GB` in 1,024ths.
+fn amount(text: &str, unit: &str) -> Option<u32> {
+    let scaled = || Some((text.to_lowercase().strip_suffix(unit)?.trim().parse::<f64>().ok()? * 1024.0) as u32);
+    text.parse().ok().or_else(scaled)
+}
+
+/// The memory that Fargate offers with this CPU, in MiB.
+fn memory_for(cpu: &str) -> Option<Vec<u32>> {
+    let gigabytes = |range: RangeInclusive<u32>, step| range.step_by(step).map(|size| size * 1024).collect();
+    Some(match amount(cpu, "vcpu")? {
+        256 => vec![512, 1024, 2048],
+        512 => gigabytes(1..=4, 1),
+        1024 => gigabytes(2..=8, 1),
+        2048 => gigabytes(4..=16, 1),
+        4096 => gigabytes(8..=30, 1),
+        8192 => gigabytes(16..=60, 4),
+        16384 => gigabytes(32..=120, 8),
+        32768 => vec![60 * 1024, 120 * 1024, 244 * 1024],
+        _ => return None,
+    })
+}
+
+fn is_fargate_cpu(cpu: &str) -> bool {
+    memory_for(cpu).is_some()
+}
+
+fn lists_fargate<'a>(cx: &Context<'a>, task: Node<'a>) -> Outcome<'a, bool> {
+    let kinds = cx.items(task, "RequiresCompatibilities")?.into_iter().map(|kind| cx.literal(kind));
+    Ok(kinds.collect::<Outcome<Vec<_>>>()?.iter().any(|kind| kind == "FARGATE"))
+}
+
+fn fargate_size<'a>(cx: &mut Context<'a>, task: Node<'a>) -> Outcome<'a> {
+    let (cpu, memory) = cx.text(task, "Cpu")?.zip(cx.get(task, "Memory")?).known()?;
+    let (offered, asked) = (memory_for(&cpu).known()?, cx.literal(memory)?);
+    if lists_fargate(cx, task)? && !amount(&asked, "gb").is_some_and(|size| offered.contains(&size)) {
+        let finding = cx.report(
+            &FARGATE_SIZE,
+            memory,
+            format!("Fargate has no task with a `Cpu` of {} and a `Memory` of {}", quote(&cpu), quote(&asked)),
+        );
+        finding.help(format!("use {}", wording::list(offered.iter().map(u32::to_string), "or")));
+    }
+    Ok(())
+}
+
+fn dynamic_ports<'a>(cx: &mut Context<'a>, service: Node<'a>) -> Outcome<'a> {
+    let task = cx.get(service, SERVICE_TASK)?.known()?;
+    cx.each(service, "LoadBalancers.*", |cx, balancer| {
+        let check =
+            cx.get(balancer, "TargetGroupArn.@AWS::ElasticLoadBalancingV2::TargetGroup.HealthCheckPort")?.known()?;
+        (cx.literal(check)? != "traffic-port").then_some(()).known()?;
+        for container in cx.items(task, "ContainerDefinitions")? {
+            for mapping in cx.items(container, "PortMappings")? {
+                if cx.text(mapping, "HostPort")?.is_some_and(|port| port == "0")
+                    && cx.text(mapping, "ContainerPort")? == cx.text(balancer, "ContainerPort")?
+                    && cx.text(container, "Name")? == cx.text(balancer, "ContainerName")?
+                {
+                    let finding = cx.report(
+                        &DYNAMIC_PORT,
+                        check,
+                        "this port is fixed, but the container gets a new one each time",
+                    );
+                    finding.related(mapping, "the dynamic port").fix(
+                        Safety::Unsafe,
+                        "Change to `traffic-port`",
+                        [fixes::replace(check, "traffic-port")],
+                    );
+                }
+            }
+        }
+        Ok(())
+    });
+    Ok(())
+}
+
+fn host_ports<'a>(cx: &mut Context<'a>, task: Node<'a>) -> Outcome<'a> {
+    cx.text(task, "NetworkMode")?.filter(|mode| mode == "awsvpc").known()?;
+    cx.each(task, "ContainerDefinitions.*.PortMappings.*", |cx, mapping| {
+        let (host, container) = cx.get(mapping, "HostPort")?.zip(cx.text(mapping, "ContainerPort")?).known()?;
+        if cx.literal(host)? != container {
+            let finding = cx.report(
+                &HOST_PORT,
+                host,
+                format!("under `awsvpc`, `HostPort` must be the `ContainerPort`, {container}"),
+            );
+            finding.fix(Safety::Unsafe, "Remove `HostPort`", [fixes::remove(mapping.get("HostPort").known()?)]);
+        }
+        Ok(())
+    });
+    Ok(())
+}
+
+fn fargate_service<'a>(cx: &mut Context<'a>, service: Node<'a>) -> Outcome<'a> {
+    cx.text(service, "LaunchType")?.filter(|kind| kind == "FARGATE").known()?;
+    let task = cx.get(service, SERVICE_TASK)?.known()?;
+    // A task that asks for Fargate has its own finding.
+    if cx.text(task, "NetworkMode")?.is_none_or(|mode| mode != "awsvpc") && !lists_fargate(cx, task)? {
+        let definition = cx.linked(service, "TaskDefinition")?;
+        let finding = cx.report(
+            &FARGATE_SERVICE,
+            definition,
+            "a service runs this task on Fargate, which needs the `NetworkMode` `awsvpc`",
+        );
+        finding.related(service.get("LaunchType").known()?, "the service");
+    }
+    Ok(())
+}

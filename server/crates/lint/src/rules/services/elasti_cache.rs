@@ -1,0 +1,119 @@
+//! ElastiCache.
+
+use cfnls_grammar::Node;
+use cfnls_model::Reference;
+
+use crate::Rule;
+use crate::context::{Context, Outcome};
+use crate::rows::Demand::*;
+use crate::rows::Row;
+use crate::rows::Test::*;
+use crate::rule::{Check, Example};
+use crate::rules::Rules;
+
+pub(super) static RULES: Rules = &[&FAILOVER, &VALKEY, &ENDPOINT];
+
+static FAILOVER: Rule = Rule {
+    id: "E3026",
+    title: "A Redis group in cluster mode can fail over",
+    reason: "ElastiCache refuses cluster mode without automatic failover, or with a single node.",
+    example: Example {
+        bad: r"
+Resources:
+  Settings:
+    Type: AWS::ElastiCache::ParameterGroup
+    Properties: {CacheParameterGroupFamily: redis7, Description: shop, Properties: {cluster-enabled: 'yes'}}
+  Cache:
+    Type: AWS::ElastiCache::ReplicationGroup
+    Properties:
+      ReplicationGroupDescription: shop
+      CacheParameterGroupName: !Ref Settings
+      NumNodeGroups: 2
+      AutomaticFailoverEnabled: false",
+        mend: ("false", "true"),
+    },
+    check: Check::Rows(
+        &["AWS::ElastiCache::ReplicationGroup"],
+        &[
+            Row { when: &[Is(CLUSTER_SWITCH, &["yes"])], then: &[OneOf("AutomaticFailoverEnabled", &["true"])] },
+            Row {
+                when: &[
+                    Is(CLUSTER_SWITCH, &["yes"]),
+                    Lacks("NumNodeGroups"),
+                    Lacks("NodeGroupConfiguration"),
+                    Lacks("ReplicasPerNodeGroup"),
+                ],
+                then: &[Needs(&["NumCacheClusters"]), AtLeast("NumCacheClusters", 2)],
+            },
+        ],
+    ),
+};
+
+static VALKEY: Rule = Rule {
+    id: "E3704",
+    title: "A Valkey group says whether traffic is encrypted",
+    reason: "ElastiCache has no default for it.",
+    example: Example {
+        bad: r"
+Type: AWS::ElastiCache::ReplicationGroup
+Properties:
+  ReplicationGroupDescription: shop
+  Engine: valkey",
+        mend: ("valkey", "valkey\n  TransitEncryptionEnabled: true"),
+    },
+    check: Check::Rows(
+        &["AWS::ElastiCache::ReplicationGroup"],
+        &[Row { when: &[Starts("Engine", &["valkey"])], then: &[Needs(&["TransitEncryptionEnabled"])] }],
+    ),
+};
+
+static ENDPOINT: Rule = Rule {
+    id: "E3733",
+    title: "`ConfigurationEndPoint` is read only from a group in cluster mode",
+    reason: "Other groups have none, and the stack fails once the group has been created.",
+    example: Example {
+        bad: r"
+Resources:
+  Cache: {Type: AWS::ElastiCache::ReplicationGroup, Properties: {ReplicationGroupDescription: shop}}
+Outputs:
+  Host: {Value: !GetAtt Cache.ConfigurationEndPoint.Address}",
+        mend: ("Configuration", "Primary"),
+    },
+    check: Check::Template(endpoints),
+};
+
+const CLUSTER_SWITCH: &str = "CacheParameterGroupName.@AWS::ElastiCache::ParameterGroup.Properties.cluster-enabled";
+
+fn endpoints<'a>(cx: &mut Context<'a>) -> Outcome<'a> {
+    let reads_endpoint =
+        |found: &&Reference| found.attribute.is_some_and(|name| name.text.starts_with("ConfigurationEndPoint."));
+    for reference in cx.template.references().iter().filter(reads_endpoint) {
+        let group = cx
+            .template
+            .resource(reference.name.text)
+            .filter(|found| found.type_name() == "AWS::ElastiCache::ReplicationGroup");
+        if group.and_then(|group| group.properties()).is_some_and(|group| is_single_shard(cx, group) == Ok(true)) {
+            let finding = cx.report(
+                &ENDPOINT,
+                reference.node,
+                format!("`{}` is not in cluster mode, so it has no such endpoint", reference.name.text),
+            );
+            finding.help("use `PrimaryEndPoint`");
+        }
+    }
+    Ok(())
+}
+
+fn is_single_shard<'a>(cx: &Context<'a>, group: Node<'a>) -> Outcome<'a, bool> {
+    if let Some(mode) = cx.text(group, "ClusterMode")? {
+        return Ok(mode == "disabled");
+    }
+    let is_inherited =
+        ["SnapshotName", "SnapshotArns", "GlobalReplicationGroupId"].iter().any(|key| group.get(key).is_some());
+    Ok(!is_inherited
+        && cx.number(group, "NumNodeGroups")?.is_none_or(|count| count <= 1.0)
+        && cx.items(group, "NodeGroupConfiguration")?.len() <= 1
+        && cx
+            .text(group, "CacheParameterGroupName")?
+            .is_none_or(|name| name.starts_with("default.") && !name.ends_with(".cluster.on")))
+}

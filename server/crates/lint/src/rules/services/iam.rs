@@ -1,0 +1,348 @@
+//! The shape of IAM policies, by kind.
+
+use cfnls_grammar::Node;
+use cfnls_model::Name;
+use cfnls_model::is_no_value;
+
+use super::iam_actions;
+use crate::context::{Context, Known, Outcome};
+use crate::rows::Demand;
+use crate::rule::{Check, Example};
+use crate::rules::Rules;
+use crate::wording::quote;
+use crate::{Rule, Safety, fixes};
+
+pub(super) static RULES: Rules = &[&IDENTITY, &RESOURCE, &REPOSITORY, &RESOURCE_ARN, &TRUST, &VERSION];
+
+const OPERATORS: [&str; 27] = [
+    "ArnEquals",
+    "ArnLike",
+    "ArnNotEquals",
+    "ArnNotLike",
+    "BinaryEquals",
+    "Bool",
+    "DateEquals",
+    "DateGreaterThan",
+    "DateGreaterThanEquals",
+    "DateLessThan",
+    "DateLessThanEquals",
+    "DateNotEquals",
+    "IpAddress",
+    "NotIpAddress",
+    "Null",
+    "NumericEquals",
+    "NumericGreaterThan",
+    "NumericGreaterThanEquals",
+    "NumericLessThan",
+    "NumericLessThanEquals",
+    "NumericNotEquals",
+    "StringEquals",
+    "StringEqualsIgnoreCase",
+    "StringLike",
+    "StringNotEquals",
+    "StringNotEqualsIgnoreCase",
+    "StringNotLike",
+];
+
+static IDENTITY: Rule = Rule {
+    id: "E3510",
+    title: "A policy of a user, group or role is well-formed",
+    reason: "IAM refuses it otherwise. Each statement needs an effect, actions and resources, and names no \
+             principal.",
+    example: Example {
+        bad: r"
+Type: AWS::IAM::ManagedPolicy
+Properties:
+  PolicyDocument:
+    Version: '2012-10-17'
+    Statement:
+      - {Effect: Allow, Action: sqs:SendMessage}",
+        mend: ("SendMessage", "SendMessage, Resource: '*'"),
+    },
+    check: Check::At(
+        &[
+            "AWS::IAM::Group Policies.*.PolicyDocument",
+            "AWS::IAM::GroupPolicy PolicyDocument",
+            "AWS::IAM::ManagedPolicy PolicyDocument",
+            "AWS::IAM::Policy PolicyDocument",
+            "AWS::IAM::Role Policies.*.PolicyDocument",
+            "AWS::IAM::RolePolicy PolicyDocument",
+            "AWS::IAM::User Policies.*.PolicyDocument",
+            "AWS::IAM::UserPolicy PolicyDocument",
+            "AWS::SSO::PermissionSet InlinePolicy",
+        ],
+        policy,
+    ),
+};
+
+static RESOURCE: Rule = Rule {
+    id: "E3512",
+    title: "A policy on a resource is well-formed",
+    reason: "The service refuses it otherwise. Each statement needs an effect, a principal, actions and resources.",
+    example: Example {
+        bad: r"
+Type: AWS::S3::BucketPolicy
+Properties:
+  Bucket: shop
+  PolicyDocument:
+    Statement:
+      - {Effect: Deny, Action: s3:DeleteObject, Resource: 'arn:aws:s3:::shop/*'}",
+        mend: ("Deny", "Deny, Principal: '*'"),
+    },
+    check: Check::At(
+        &[
+            "AWS::KMS::Key KeyPolicy",
+            "AWS::OpenSearchService::Domain AccessPolicies",
+            "AWS::S3::BucketPolicy PolicyDocument",
+            "AWS::SNS::TopicPolicy PolicyDocument",
+            "AWS::SQS::QueuePolicy PolicyDocument",
+        ],
+        policy,
+    ),
+};
+
+static REPOSITORY: Rule = Rule {
+    id: "E3513",
+    title: "A policy on an ECR repository is well-formed",
+    reason: "ECR refuses it otherwise. Each statement needs an effect, a principal and actions.",
+    example: Example {
+        bad: r"
+Type: AWS::ECR::Repository
+Properties:
+  RepositoryPolicyText:
+    Statement:
+      - {Effect: Allow, Action: ecr:BatchGetImage}",
+        mend: ("Allow", "Allow, Principal: {AWS: '123456789012'}"),
+    },
+    check: Check::At(&["AWS::ECR::Repository RepositoryPolicyText"], policy),
+};
+
+static RESOURCE_ARN: Rule = Rule {
+    id: "E3514",
+    title: "A policy on a resource names resources by ARN",
+    reason: "The service refuses a bare name. S3 refuses `*` as well.",
+    example: Example {
+        bad: r"
+Type: AWS::S3::BucketPolicy
+Properties:
+  Bucket: shop
+  PolicyDocument:
+    Statement:
+      - {Effect: Deny, Principal: '*', Action: s3:DeleteObject, Resource: shop/*}",
+        mend: ("shop/*", "'arn:aws:s3:::shop/*'"),
+    },
+    check: Check::Elsewhere,
+};
+
+static TRUST: Rule = Rule {
+    id: "E3530",
+    title: "A role's trust policy is well-formed",
+    reason: "IAM refuses it otherwise. Each statement needs an effect, a principal and actions, and names no \
+             resource.",
+    example: Example {
+        bad: r"
+Type: AWS::IAM::Role
+Properties:
+  AssumeRolePolicyDocument:
+    Statement:
+      - {Effect: Allow, Action: sts:AssumeRole, Principal: ec2.amazonaws.com}",
+        mend: ("ec2.amazonaws.com", "{Service: ec2.amazonaws.com}"),
+    },
+    check: Check::At(&["AWS::IAM::Role AssumeRolePolicyDocument"], policy),
+};
+
+static VERSION: Rule = Rule {
+    id: "W2511",
+    title: "A policy uses the current version of the language",
+    reason: "The old one takes `${aws:username}` and other variables as text.",
+    example: Example {
+        bad: r"
+Type: AWS::IAM::ManagedPolicy
+Properties:
+  PolicyDocument:
+    Version: '2008-10-17'
+    Statement:
+      - {Effect: Allow, Action: sqs:SendMessage, Resource: '*'}",
+        mend: ("2008", "2012"),
+    },
+    check: Check::Elsewhere,
+};
+
+/// A kind of policy, and what its statements have beside an effect and actions.
+struct Kind {
+    rule: &'static Rule,
+    noun: &'static str,
+    /// Each of these, or its `Not` form.
+    needs: &'static [&'static str],
+    refuses: &'static [&'static str],
+    has_unique_ids: bool,
+}
+
+fn kind(type_name: &str, is_trust: bool) -> Kind {
+    let of = |rule, noun, needs, refuses| Kind { rule, noun, needs, refuses, has_unique_ids: true };
+    match type_name {
+        _ if is_trust => of(&TRUST, "a trust policy", &["Principal"], &["NotPrincipal", "Resource", "NotResource"]),
+        "AWS::ECR::Repository" => {
+            Kind { has_unique_ids: false, ..of(&REPOSITORY, "a repository's policy", &["Principal"], &[]) }
+        }
+        "AWS::S3::BucketPolicy" => {
+            Kind { has_unique_ids: false, ..of(&RESOURCE, "a bucket's policy", &["Principal", "Resource"], &[]) }
+        }
+        _ if type_name.starts_with("AWS::IAM::") || type_name.starts_with("AWS::SSO::") => {
+            of(&IDENTITY, "an identity's policy", &["Resource"], &["Principal", "NotPrincipal"])
+        }
+        _ => of(&RESOURCE, "a resource's policy", &["Principal", "Resource"], &[]),
+    }
+}
+
+fn policy<'a>(cx: &mut Context<'a>, node: Node<'a>) -> Outcome<'a> {
+    let resource = cx.resource_of(node)?;
+    let type_name = resource.type_name();
+    let kind = kind(type_name, resource.property("AssumeRolePolicyDocument").is_some_and(|trust| trust.holds(node)));
+    (!cx.is_faulted(node)).then_some(()).known()?;
+    cx.inside(node, |cx, policy, walk| {
+        walk.reporting_as(kind.rule).check(cx, policy, cfnls_schema::own::policy());
+        if let Some(version) = policy.get("Version").filter(|version| version.text() == Some("2008-10-17")) {
+            let finding = cx.report(&VERSION, version, "this version of the policy language is outdated");
+            finding.fix(Safety::Unsafe, "Change to `2012-10-17`", [fixes::replace(version, "2012-10-17")]);
+        }
+        each_value(cx, policy, "Statement", |cx, statement| {
+            statement.is_map().then_some(()).known()?;
+            values(cx, &kind, type_name, statement);
+            iam_actions::check(cx, type_name, statement);
+            cx.explore(|cx| keys(cx, &kind, statement));
+            Ok(())
+        });
+        let statements = policy.get("Statement").filter(|list| list.is_list() && kind.has_unique_ids).known()?;
+        for (first, repeat) in cx.repeats(statements, &["Sid"]) {
+            if let Some(id) = repeat.get("Sid").filter(|id| id.text() != Some("") && !is_no_value(*id)) {
+                cx.report(kind.rule, id, "another statement has this `Sid`").related(first, "the other statement");
+            }
+        }
+        Ok(())
+    })
+}
+
+/// Explores `check` on the value at `path` or, if that is a list, on its items.
+pub(super) fn each_value<'a>(
+    cx: &mut Context<'a>,
+    map: Node<'a>,
+    path: &str,
+    mut check: impl FnMut(&mut Context<'a>, Node<'a>) -> Outcome<'a>,
+) {
+    cx.each(map, path, |cx, value| {
+        cx.each(value, if value.is_list() { "*" } else { "" }, &mut check);
+        Ok(())
+    });
+}
+
+fn keys<'a>(cx: &mut Context<'a>, kind: &Kind, statement: Node<'a>) -> Outcome<'a> {
+    for key in kind.refuses {
+        if cx.has(statement, key)? {
+            let entry = statement.find(key).known()?;
+            let finding = cx.report(kind.rule, entry, format!("{} cannot have `{key}`", kind.noun));
+            finding.fix(Safety::Unsafe, format!("Remove `{key}`"), [fixes::remove(entry.key)]);
+        }
+    }
+    // A misspelt key has its own finding.
+    let has_typo = statement.entries().any(|entry| cx.is_faulted(entry.key) && !kind.refuses.contains(&entry.name()));
+    for key in kind.needs {
+        let negated = format!("Not{key}");
+        match (cx.has(statement, key)?, cx.has(statement, &negated)?) {
+            (false, false) if !has_typo => {
+                _ = cx.report(kind.rule, statement, format!("a statement in {} needs `{key}`", kind.noun))
+            }
+            (true, true) => {
+                _ = cx.report(
+                    kind.rule,
+                    statement.find(&negated).known()?,
+                    format!("`{negated}` cannot be used together with `{key}`"),
+                )
+            }
+            _ => {}
+        }
+    }
+    Ok(())
+}
+
+fn values<'a>(cx: &mut Context<'a>, kind: &Kind, type_name: &str, statement: Node<'a>) {
+    let mut require = |paths: &[&str], rule: &'static Rule, fits: &dyn Fn(&str) -> bool, noun: &str| {
+        for path in paths {
+            each_value(cx, statement, path, |cx, node| {
+                let text = cx.literal(node)?;
+                // A variable that is not filled in has its own finding.
+                if !fits(&text) && !text.contains("${") {
+                    cx.report(rule, node, format!("{} is not {noun}", quote(&text)));
+                }
+                Ok(())
+            });
+        }
+    };
+    let (takes_any, arn_rule) =
+        (type_name != "AWS::S3::BucketPolicy", if kind.rule == &RESOURCE { &RESOURCE_ARN } else { kind.rule });
+    require(&["Resource", "NotResource"], arn_rule, &|text| takes_any && text == "*" || is_arn(text), "an ARN");
+    require(
+        &["Principal", "NotPrincipal"],
+        kind.rule,
+        &|text| text == "*" && kind.rule != &TRUST,
+        "a map such as `{Service: …}` or `{AWS: …}`",
+    );
+    require(
+        &["Principal.AWS", "NotPrincipal.AWS"],
+        kind.rule,
+        &is_principal,
+        "an account id, or the ARN of an account, role or user",
+    );
+    if kind.rule == &IDENTITY {
+        require(
+            &["Sid"],
+            kind.rule,
+            &|text| text.bytes().all(|byte| byte.is_ascii_alphanumeric()),
+            "made of letters and digits alone",
+        );
+    }
+    cx.each(statement, "Condition", |cx, condition| {
+        for entry in condition.entries().filter(|entry| !entry.name().starts_with("Fn::") && entry.name() != "Ref") {
+            operator(cx, kind.rule, Name::of(entry.key).known()?);
+        }
+        Ok(())
+    });
+}
+
+fn operator(cx: &mut Context, rule: &'static Rule, name: Name) {
+    let prefix =
+        ["ForAllValues:", "ForAnyValue:"].into_iter().find(|prefix| name.text.starts_with(prefix)).unwrap_or_default();
+    let suffix = if name.text.ends_with("IfExists") { "IfExists" } else { "" };
+    if !OPERATORS.contains(&&name.text[prefix.len()..name.text.len() - suffix.len()]) {
+        let finding = cx.report(rule, name, format!("there is no condition operator {}", quote(name.text)));
+        finding.suggest(name, OPERATORS.map(|operator| format!("{prefix}{operator}{suffix}")));
+    }
+}
+
+fn is_account(text: &str) -> bool {
+    text.len() == 12 && text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// IAM fills in the fields that an ARN leaves off its end.
+fn is_arn(text: &str) -> bool {
+    let mut parts = text.splitn(6, ':');
+    parts.next() == Some("arn")
+        && parts.next().is_some_and(|partition| partition.starts_with("aws") || partition == "*")
+        && parts.next().is_some_and(|service| !service.is_empty())
+        && parts.next().is_some()
+        && parts
+            .next()
+            .is_none_or(|account| is_account(account) || ["", "aws"].contains(&account) || account.contains('*'))
+}
+
+fn is_principal(text: &str) -> bool {
+    const KINDS: [&str; 5] = ["root", "user/", "role/", "assumed-role/", "federated-user/"];
+    match text.splitn(6, ':').collect::<Vec<_>>()[..] {
+        ["arn", partition, "iam" | "sts", "", account, name] => {
+            partition.starts_with("aws")
+                && (is_account(account) || account == "cloudfront")
+                && KINDS.iter().any(|kind| name.starts_with(kind))
+        }
+        _ => text == "*" || is_account(text),
+    }
+}

@@ -1,0 +1,288 @@
+//! Lambda functions.
+
+use cfnls_grammar::Entry;
+use cfnls_grammar::Node;
+
+use crate::context::supplies_keys;
+use crate::context::{Context, Outcome};
+use crate::rows::Demand::*;
+use crate::rows::Row;
+use crate::rows::Test::*;
+use crate::rule::{Check, Example, Places};
+use crate::rules::Rules;
+use crate::{Rule, Safety, fixes};
+
+pub(super) static RULES: Rules = &[
+    &ZIP,
+    &INLINE_LANGUAGE,
+    &INLINE_RUNTIME,
+    &IMAGE,
+    &LOG_LEVELS,
+    &TIMEOUT,
+    &RESERVED_VARIABLE,
+    &ENVIRONMENT_SIZE,
+    &LAYER_LENGTH,
+    &LAYER_FORM,
+];
+
+pub(super) const FUNCTIONS: Places = &["AWS::Lambda::Function", "AWS::Serverless::Function"];
+const VARIABLES: Places =
+    &["AWS::Lambda::Function Environment.Variables", "AWS::Serverless::Function Environment.Variables"];
+
+static ZIP: Rule = Rule {
+    id: "W2533",
+    title: "A function in a zip file has a handler and a runtime",
+    reason: "Lambda cannot start it without them.",
+    example: Example {
+        bad: r"
+Type: AWS::Lambda::Function
+Properties:
+  Role: !ImportValue role
+  Runtime: python3.13
+  Code: {S3Bucket: shop, S3Key: code.zip}",
+        mend: ("python3.13", "python3.13\n  Handler: main.run"),
+    },
+    check: Check::Rows(
+        FUNCTIONS,
+        &[
+            Row {
+                when: &[
+                    Any(&[Is("PackageType", &["Zip"]), Has("Code.S3Key"), Has("CodeUri"), Has("InlineCode")]),
+                    Any(&[Lacks("PackageType"), Is("PackageType", &["Zip"])]),
+                    Lacks("ImageUri"),
+                ],
+                then: &[Needs(&["Handler", "Runtime"])],
+            },
+            Row { when: &[Has("Code.ZipFile")], then: &[Needs(&["Handler"])] },
+        ],
+    ),
+};
+
+static INLINE_LANGUAGE: Rule = Rule {
+    id: "E3677",
+    title: "Inline code is Node.js or Python",
+    reason: "CloudFormation can package no other language.",
+    example: Example {
+        bad: r"
+Type: AWS::Lambda::Function
+Properties:
+  Role: !ImportValue role
+  Handler: index.run
+  Runtime: java21
+  Code: {ZipFile: pass}",
+        mend: ("java21", "python3.13"),
+    },
+    check: Check::Rows(
+        FUNCTIONS,
+        &[Row {
+            when: &[Has("Code.ZipFile")],
+            then: &[Fits(
+                "Runtime",
+                |name| name.starts_with("nodejs") || name.starts_with("python"),
+                "Node.js or Python",
+            )],
+        }],
+    ),
+};
+
+static INLINE_RUNTIME: Rule = Rule {
+    id: "E3678",
+    title: "Inline code has a runtime",
+    reason: "CloudFormation names the file after it.",
+    example: Example {
+        bad: r"
+Type: AWS::Lambda::Function
+Properties:
+  Role: !ImportValue role
+  Handler: index.run
+  Code: {ZipFile: pass}",
+        mend: ("index.run", "index.run\n  Runtime: python3.13"),
+    },
+    check: Check::Rows(FUNCTIONS, &[Row { when: &[Has("Code.ZipFile")], then: &[Needs(&["Runtime"])] }]),
+};
+
+static IMAGE: Rule = Rule {
+    id: "E3685",
+    title: "A function in a container image has no handler, runtime or layers",
+    reason: "The image holds all of them, and Lambda refuses them beside it.",
+    example: Example {
+        bad: r"
+Type: AWS::Lambda::Function
+Properties:
+  Role: !ImportValue role
+  PackageType: Image
+  Handler: main.run
+  Code: {ImageUri: !ImportValue image}",
+        mend: ("Handler: main.run", "MemorySize: 512"),
+    },
+    check: Check::Rows(
+        FUNCTIONS,
+        &[Row { when: &[Is("PackageType", &["Image"])], then: &[Refuses(&["Handler", "Runtime", "Layers"])] }],
+    ),
+};
+
+static LOG_LEVELS: Rule = Rule {
+    id: "E3696",
+    title: "Log levels are set only for logs in JSON",
+    reason: "Lambda cannot filter plain text.",
+    example: Example {
+        bad: r"
+Type: AWS::Lambda::Function
+Properties:
+  Role: !ImportValue role
+  Handler: main.run
+  Runtime: python3.13
+  Code: {S3Bucket: shop, S3Key: code.zip}
+  LoggingConfig: {LogFormat: Text, SystemLogLevel: WARN}",
+        mend: ("Text", "JSON"),
+    },
+    check: Check::Rows(
+        FUNCTIONS,
+        &[Row {
+            when: &[Is("LoggingConfig.LogFormat", &["Text"])],
+            then: &[Refuses(&["LoggingConfig.ApplicationLogLevel", "LoggingConfig.SystemLogLevel"])],
+        }],
+    ),
+};
+
+static TIMEOUT: Rule = Rule {
+    id: "E3717",
+    title: "Only a function with a capacity provider runs for over half an hour",
+    reason: "Lambda refuses a longer timeout otherwise.",
+    example: Example {
+        bad: r"
+Type: AWS::Lambda::Function
+Properties:
+  Role: !ImportValue role
+  Handler: main.run
+  Runtime: python3.13
+  Code: {S3Bucket: shop, S3Key: code.zip}
+  Timeout: 3600",
+        mend: ("3600", "900"),
+    },
+    check: Check::Rows(
+        FUNCTIONS,
+        &[Row { when: &[Lacks("CapacityProviderConfig")], then: &[AtMost("Timeout", 1800)] }],
+    ),
+};
+
+static RESERVED_VARIABLE: Rule = Rule {
+    id: "E3663",
+    title: "An environment variable does not have a name that Lambda sets",
+    reason: "Lambda refuses the function.",
+    example: Example {
+        bad: r"
+Type: AWS::Lambda::Function
+Properties:
+  Role: !ImportValue role
+  Handler: main.run
+  Runtime: python3.13
+  Code: {S3Bucket: shop, S3Key: code.zip}
+  Environment: {Variables: {AWS_REGION: eu-west-1}}",
+        mend: ("AWS_REGION", "HOME_REGION"),
+    },
+    check: Check::At(VARIABLES, variables),
+};
+
+static ENVIRONMENT_SIZE: Rule = Rule {
+    id: "E3697",
+    title: "A function's environment has at most 4 KB",
+    reason: "Lambda refuses a larger one.",
+    example: Example {
+        bad: r"
+Type: AWS::Lambda::Function
+Properties:
+  Role: !ImportValue role
+  Handler: main.run
+  Runtime: python3.13
+  Code: {S3Bucket: shop, S3Key: code.zip}
+  Environment: {Variables: {KEY: «x ×4096»}}",
+        mend: ("4096", "2048"),
+    },
+    check: Check::Elsewhere,
+};
+
+static LAYER_LENGTH: Rule = Rule {
+    id: "E3716",
+    title: "A layer's ARN is no longer than one can be",
+    reason: "A layer's name has at most 140 characters.",
+    example: Example {
+        bad: r"
+Type: AWS::Lambda::Function
+Properties:
+  Role: !ImportValue role
+  Handler: main.run
+  Runtime: python3.13
+  Code: {S3Bucket: shop, S3Key: code.zip}
+  Layers: ['arn:aws:lambda:us-east-1:123456789012:layer:«x ×170»:1']",
+        mend: ("170", "10"),
+    },
+    check: Check::At(&["AWS::Lambda::Function Layers.*"], layer),
+};
+
+static LAYER_FORM: Rule = Rule {
+    id: "W3702",
+    title: "A layer is named by its full ARN",
+    reason: "The short `awslayer` form exists only for a few of AWS's own layers, in some regions.",
+    example: Example {
+        bad: r"
+Type: AWS::Lambda::Function
+Properties:
+  Role: !ImportValue role
+  Handler: main.run
+  Runtime: python3.13
+  Code: {S3Bucket: shop, S3Key: code.zip}
+  Layers: ['arn:aws:lambda:::awslayer:AmazonLinux1803']",
+        mend: ("::awslayer:AmazonLinux1803", "us-east-1:123456789012:layer:tools:1"),
+    },
+    check: Check::Elsewhere,
+};
+
+const RESERVED: [&str; 18] = [
+    "_HANDLER",
+    "_X_AMZN_TRACE_ID",
+    "AWS_ACCESS_KEY",
+    "AWS_ACCESS_KEY_ID",
+    "AWS_DEFAULT_REGION",
+    "AWS_EXECUTION_ENV",
+    "AWS_LAMBDA_FUNCTION_MEMORY_SIZE",
+    "AWS_LAMBDA_FUNCTION_NAME",
+    "AWS_LAMBDA_FUNCTION_VERSION",
+    "AWS_LAMBDA_INITIALIZATION_TYPE",
+    "AWS_LAMBDA_LOG_GROUP_NAME",
+    "AWS_LAMBDA_LOG_STREAM_NAME",
+    "AWS_LAMBDA_RUNTIME_API",
+    "AWS_REGION",
+    "AWS_SECRET_ACCESS_KEY",
+    "AWS_SESSION_TOKEN",
+    "LAMBDA_RUNTIME_DIR",
+    "LAMBDA_TASK_ROOT",
+];
+
+fn variables<'a>(cx: &mut Context<'a>, map: Node<'a>) -> Outcome<'a> {
+    for entry in map.entries().filter(|entry| RESERVED.contains(&entry.name())) {
+        let finding = cx.report(&RESERVED_VARIABLE, entry, format!("Lambda sets `{}` itself", entry.name()));
+        finding.fix(Safety::Unsafe, "Remove the variable", [fixes::remove(entry.key)]);
+    }
+    // Lambda measures them as JSON, with quotes, a colon and a comma.
+    let size = |entry: Entry| Some(entry.name().len() + entry.value.text()?.len() + 6);
+    let size: usize = map.entries().filter(|entry| !supplies_keys(entry.name())).filter_map(size).sum();
+    if size >= 4096 {
+        cx.report(
+            &ENVIRONMENT_SIZE,
+            map,
+            format!("these variables take {} bytes or more, and the limit is 4096", size + 1),
+        );
+    }
+    Ok(())
+}
+
+fn layer<'a>(cx: &mut Context<'a>, node: Node<'a>) -> Outcome<'a> {
+    let arn = cx.literal(node)?;
+    if arn.contains(":lambda:::awslayer:") {
+        cx.report(&LAYER_FORM, node, "this short form of a layer's ARN may not exist in the region");
+    } else if arn.split(':').nth(6).is_some_and(|name| name.len() > 140) {
+        cx.report(&LAYER_LENGTH, node, "the name in this ARN has over 140 characters");
+    }
+    Ok(())
+}

@@ -1,0 +1,165 @@
+//! Lambda's runtimes: their dates, and SnapStart.
+
+use cfnls_grammar::Node;
+use cfnls_model::Resource;
+use cfnls_schema::Runtime;
+
+use super::lambda::FUNCTIONS;
+use crate::context::{Context, Known, Outcome};
+use crate::rule::{Check, Example};
+use crate::rules::Rules;
+use crate::wording::quote;
+use crate::{Rule, Safety, fixes};
+
+pub(super) static RULES: Rules = &[&DEPRECATED, &NO_CREATION, &NO_UPDATE, &SNAP_START, &SNAP_START_VERSION, &JAVA];
+
+static DEPRECATED: Rule = Rule {
+    id: "W2531",
+    title: "A function's runtime is supported",
+    reason: "A deprecated runtime gets no security patches, and will soon be refused.",
+    example: Example {
+        bad: r"
+Type: AWS::Lambda::Function
+Properties:
+  Role: !ImportValue role
+  Handler: main.run
+  Runtime: python3.9
+  Code: {S3Bucket: shop, S3Key: code.zip}",
+        mend: ("3.9", "3.13"),
+    },
+    check: Check::At(&["AWS::Lambda::Function Runtime", "AWS::Serverless::Function Runtime"], dates),
+};
+
+static NO_CREATION: Rule = Rule {
+    id: "E2531",
+    title: "A function's runtime can still be created",
+    reason: "Lambda refuses a new function with it, though it still updates an old one.",
+    example: Example {
+        bad: r"
+Type: AWS::Lambda::Function
+Properties:
+  Role: !ImportValue role
+  Handler: main.run
+  Runtime: python3.8
+  Code: {S3Bucket: shop, S3Key: code.zip}",
+        mend: ("3.8", "3.13"),
+    },
+    check: Check::Elsewhere,
+};
+
+static NO_UPDATE: Rule = Rule {
+    id: "E2533",
+    title: "A function's runtime can still be updated",
+    reason: "Lambda neither creates nor updates a function with it.",
+    example: Example {
+        bad: r"
+Type: AWS::Lambda::Function
+Properties:
+  Role: !ImportValue role
+  Handler: main.run
+  Runtime: python2.7
+  Code: {S3Bucket: shop, S3Key: code.zip}",
+        mend: ("2.7", "3.13"),
+    },
+    check: Check::Elsewhere,
+};
+
+static SNAP_START: Rule = Rule {
+    id: "E2530",
+    title: "SnapStart is on only where Lambda has it",
+    reason: "It needs Java 11, Python 3.12, .NET 8 or later, and a commercial region.",
+    example: Example {
+        bad: r"
+Type: AWS::Lambda::Function
+Properties:
+  Role: !ImportValue role
+  Handler: main.run
+  Runtime: nodejs22.x
+  Code: {S3Bucket: shop, S3Key: code.zip}
+  SnapStart: {ApplyOn: PublishedVersions}",
+        mend: ("nodejs22.x", "java21"),
+    },
+    check: Check::At(FUNCTIONS, snap_start),
+};
+
+static SNAP_START_VERSION: Rule = Rule {
+    id: "W2530",
+    title: "A function with SnapStart has a published version",
+    reason: "SnapStart does nothing for `$LATEST`.",
+    example: Example {
+        bad: r"
+Type: AWS::Lambda::Function
+Properties:
+  Role: !ImportValue role
+  Handler: main.run
+  Runtime: python3.13
+  Code: {S3Bucket: shop, S3Key: code.zip}
+  SnapStart: {ApplyOn: PublishedVersions}",
+        mend: ("PublishedVersions", "None"),
+    },
+    check: Check::Elsewhere,
+};
+
+static JAVA: Rule = Rule {
+    id: "I2530",
+    title: "A Java function considers SnapStart",
+    reason: "It cuts cold starts from seconds to a fraction of one, at no charge.",
+    example: Example {
+        bad: r"
+Type: AWS::Lambda::Function
+Properties:
+  Role: !ImportValue role
+  Handler: main.run
+  Runtime: java21
+  Code: {S3Bucket: shop, S3Key: code.zip}",
+        mend: ("java21", "java21\n  SnapStart: {ApplyOn: None}"),
+    },
+    check: Check::Elsewhere,
+};
+
+fn dates<'a>(cx: &mut Context<'a>, node: Node<'a>) -> Outcome<'a> {
+    let (runtime, today) = (Runtime::find(&cx.literal(node)?).known()?, cx.settings.today.to_string());
+    let stages = [
+        (runtime.update_blocked, &NO_UPDATE, "can be neither created nor updated"),
+        (runtime.create_blocked, &NO_CREATION, "cannot be created"),
+        (runtime.deprecated, &DEPRECATED, "get no security patches"),
+    ];
+    let (date, rule, state) = stages.into_iter().find(|(date, ..)| date.is_some_and(|date| *date <= *today)).known()?;
+    let finding = cx.report(rule, node, format!("functions on `{}` {state} since {}", runtime.name, date.known()?));
+    let successor = runtime.successor.known()?;
+    finding.fix(Safety::Unsafe, format!("Move to `{successor}`"), [fixes::replace(node, successor)]);
+    Ok(())
+}
+
+fn has_snap_start(runtime: &str) -> bool {
+    let version = |family| runtime.strip_prefix(family)?.split('.').next()?.parse::<u32>().ok();
+    [("java", 11), ("python3.", 12), ("dotnet", 8)].into_iter().any(|(family, first)| version(family) >= Some(first))
+}
+
+fn snap_start<'a>(cx: &mut Context<'a>, function: Node<'a>) -> Outcome<'a> {
+    let is_offered = cx.region.partition() == "aws";
+    if !cx.has(function, "SnapStart")? {
+        let runtime = cx.get(function, "Runtime")?.known()?;
+        if runtime.text().is_some_and(|name| name.starts_with("java") && has_snap_start(name)) && is_offered {
+            cx.report(&JAVA, runtime, "SnapStart would shorten this function's cold starts");
+        }
+        return Ok(());
+    }
+    let switch =
+        cx.get(function, "SnapStart.ApplyOn")?.filter(|switch| switch.text() == Some("PublishedVersions")).known()?;
+    let resource = cx.resource_of(function)?;
+    let publishes = |version: &Resource<'a>| {
+        let references = cx.template.references_in(version.body());
+        version.type_name() == "AWS::Lambda::Version"
+            && references.iter().any(|found| found.name.text == resource.name())
+    };
+    if !is_offered && cx.is_deployed_in_region() {
+        cx.report(&SNAP_START, switch, format!("SnapStart is not available in {}", cx.region.name()));
+    } else if let Some(runtime) = cx.text(function, "Runtime").unwrap_or_default().filter(|name| !has_snap_start(name))
+    {
+        cx.report(&SNAP_START, switch, format!("{} has no SnapStart", quote(&runtime)));
+    } else if !cx.has(function, "AutoPublishAlias")? && !cx.template.resources().any(|version| publishes(&version)) {
+        cx.report(&SNAP_START_VERSION, switch, "SnapStart applies to published versions, and this function has none");
+    }
+    Ok(())
+}

@@ -1,0 +1,191 @@
+//! What invokes a Lambda function: event source mappings and permissions.
+
+use cfnls_format::Value;
+use cfnls_grammar::Function;
+use cfnls_grammar::Node;
+
+use crate::context::{Context, Known, Outcome};
+use crate::rows::Demand::*;
+use crate::rows::Row;
+use crate::rows::Test::*;
+use crate::rule::{Check, Example, Places};
+use crate::rules::Rules;
+use crate::{Rule, Safety, fixes};
+
+pub(super) static RULES: Rules =
+    &[&STREAM_POSITION, &QUEUE_POSITION, &FIFO_BATCH, &VISIBILITY, &SOURCE_ACCOUNT, &PRINCIPAL];
+
+const MAPPING: Places = &["AWS::Lambda::EventSourceMapping"];
+
+static STREAM_POSITION: Rule = Rule {
+    id: "E3633",
+    title: "A mapping from a stream has a starting position",
+    reason: "Lambda must know where to start reading.",
+    example: Example {
+        bad: r"
+Type: AWS::Lambda::EventSourceMapping
+Properties:
+  FunctionName: shop
+  EventSourceArn: 'arn:aws:kinesis:us-east-1:123456789012:stream/orders'",
+        mend: ("shop", "shop\n  StartingPosition: LATEST"),
+    },
+    check: Check::Rows(
+        MAPPING,
+        &[Row {
+            when: &[Passes("EventSourceArn", |arn| matches!(service(arn), "dynamodb" | "kafka" | "kinesis"))],
+            then: &[Needs(&["StartingPosition"])],
+        }],
+    ),
+};
+
+static QUEUE_POSITION: Rule = Rule {
+    id: "E3634",
+    title: "A mapping from a queue has no starting position",
+    reason: "A queue has no positions, and Lambda refuses one.",
+    example: Example {
+        bad: r"
+Type: AWS::Lambda::EventSourceMapping
+Properties:
+  FunctionName: shop
+  EventSourceArn: 'arn:aws:sqs:us-east-1:123456789012:orders'
+  StartingPosition: LATEST",
+        mend: ("StartingPosition: LATEST", "BatchSize: 5"),
+    },
+    check: Check::Rows(
+        MAPPING,
+        &[Row {
+            when: &[Passes("EventSourceArn", |arn| service(arn) == "sqs")],
+            then: &[Refuses(&["StartingPosition"])],
+        }],
+    ),
+};
+
+static FIFO_BATCH: Rule = Rule {
+    id: "E3705",
+    title: "A batch from a FIFO queue has at most ten messages",
+    reason: "Lambda refuses a larger size.",
+    example: Example {
+        bad: r"
+Resources:
+  Orders: {Type: AWS::SQS::Queue, Properties: {FifoQueue: true}}
+  Mapping:
+    Type: AWS::Lambda::EventSourceMapping
+    Properties: {FunctionName: shop, EventSourceArn: !GetAtt Orders.Arn, BatchSize: 50}",
+        mend: ("50", "10"),
+    },
+    check: Check::Rows(
+        MAPPING,
+        &[Row {
+            when: &[Is("EventSourceArn.@AWS::SQS::Queue.FifoQueue", &["true"])],
+            then: &[AtMost("BatchSize", 10)],
+        }],
+    ),
+};
+
+static VISIBILITY: Rule = Rule {
+    id: "E3505",
+    title: "A queue hides a message for as long as its function may run",
+    reason: "Lambda refuses the mapping otherwise, as a message could be handled twice at once.",
+    example: Example {
+        bad: r"
+Resources:
+  Orders: {Type: AWS::SQS::Queue, Properties: {VisibilityTimeout: 30}}
+  Worker:
+    Type: AWS::Lambda::Function
+    Properties: {Role: !ImportValue role, PackageType: Image, Code: {ImageUri: !ImportValue image}, Timeout: 60}
+  Mapping:
+    Type: AWS::Lambda::EventSourceMapping
+    Properties: {FunctionName: !Ref Worker, EventSourceArn: !GetAtt Orders.Arn}",
+        mend: ("30", "360"),
+    },
+    check: Check::At(MAPPING, visibility),
+};
+
+static SOURCE_ACCOUNT: Rule = Rule {
+    id: "W3663",
+    title: "A permission for a source without an account in its ARN names the account",
+    reason: "If the bucket is deleted, anyone who takes its name may invoke the function.",
+    example: Example {
+        bad: r"
+Type: AWS::Lambda::Permission
+Properties:
+  FunctionName: shop
+  Action: lambda:InvokeFunction
+  Principal: s3.amazonaws.com
+  SourceArn: 'arn:aws:s3:::shop'",
+        mend: ("amazonaws.com", "amazonaws.com\n  SourceAccount: !Ref AWS::AccountId"),
+    },
+    check: Check::At(&["AWS::Lambda::Permission"], source_account),
+};
+
+static PRINCIPAL: Rule = Rule {
+    id: "W3664",
+    title: "A permission's principal is the service of its source",
+    reason: "Otherwise the permission is created, and the source is still refused.",
+    example: Example {
+        bad: r"
+Resources:
+  Alerts: {Type: AWS::SNS::Topic}
+  Invoke:
+    Type: AWS::Lambda::Permission
+    Properties: {FunctionName: shop, Action: lambda:InvokeFunction, Principal: sqs.amazonaws.com, SourceArn: !Ref Alerts}",
+        mend: ("sqs", "sns"),
+    },
+    check: Check::At(&["AWS::Lambda::Permission"], principal),
+};
+
+fn service(arn: &str) -> &str {
+    arn.split(':').nth(2).unwrap_or_default()
+}
+
+fn visibility<'a>(cx: &mut Context<'a>, mapping: Node<'a>) -> Outcome<'a> {
+    let runs = cx.number(mapping, "FunctionName.@AWS::Lambda::Function.Timeout")?.unwrap_or(3.0);
+    let hides = cx.number(mapping, "EventSourceArn.@AWS::SQS::Queue.VisibilityTimeout")?.unwrap_or(30.0);
+    if hides < runs {
+        let (queue, function) = (cx.linked(mapping, "EventSourceArn")?, cx.linked(mapping, "FunctionName")?);
+        let message =
+            format!("this queue hides a message for {hides} s, but `{}` may run for {runs} s", function.name());
+        let finding = cx.report(&VISIBILITY, queue.property("VisibilityTimeout").unwrap_or(queue.key()), message);
+        finding
+            .help("AWS advises a `VisibilityTimeout` of six times the function's timeout")
+            .related(mapping, "the mapping");
+    }
+    Ok(())
+}
+
+fn source_account<'a>(cx: &mut Context<'a>, permission: Node<'a>) -> Outcome<'a> {
+    let source = cx.get(permission, "SourceArn")?.known()?;
+    let lacks_account = match cx.referenced(source) {
+        Some(resource) => resource.type_name() == "AWS::S3::Bucket",
+        None => cx.literal(source)?.split(':').nth(4).is_none_or(|account| account.len() != 12),
+    };
+    if lacks_account && !cx.has(permission, "SourceAccount")? {
+        let account = Value::call(Function::Ref, "AWS::AccountId");
+        let finding = cx.report(&SOURCE_ACCOUNT, source, "this ARN names no account, so `SourceAccount` should");
+        finding.fix(Safety::Unsafe, "Add `SourceAccount`", [fixes::insert(permission, "SourceAccount", account)]);
+    }
+    Ok(())
+}
+
+fn principal<'a>(cx: &mut Context<'a>, permission: Node<'a>) -> Outcome<'a> {
+    let source = cx.linked(permission, "SourceArn")?;
+    let service = match source.type_name() {
+        "AWS::ApiGateway::RestApi" | "AWS::ApiGatewayV2::Api" => "apigateway",
+        "AWS::Cognito::UserPool" => "cognito-idp",
+        "AWS::Config::ConfigRule" => "config",
+        "AWS::ElasticLoadBalancingV2::TargetGroup" => "elasticloadbalancing",
+        "AWS::Events::Rule" => "events",
+        "AWS::IoT::TopicRule" => "iot",
+        "AWS::Logs::LogGroup" => "logs",
+        "AWS::S3::Bucket" => "s3",
+        "AWS::SNS::Topic" => "sns",
+        _ => return Ok(()),
+    };
+    let node = cx.get(permission, "Principal")?.known()?;
+    if cx.literal(node)?.split('.').next() != Some(service) {
+        let wanted = format!("{service}.amazonaws.com");
+        let finding = cx.report(&PRINCIPAL, node, format!("{} invokes a function as `{wanted}`", source.type_name()));
+        finding.fix(Safety::Unsafe, format!("Change to `{wanted}`"), [fixes::replace(node, &*wanted)]);
+    }
+    Ok(())
+}

@@ -1,0 +1,169 @@
+//! Elastic Load Balancing.
+
+use crate::Rule;
+use crate::rows::Demand::*;
+use crate::rows::Row;
+use crate::rows::Test::*;
+use crate::rule::{Check, Example, Places};
+use crate::rules::Rules;
+
+pub(super) static RULES: Rules =
+    &[&CERTIFICATE, &CLASSIC_CERTIFICATE, &SUBNETS, &TARGET_TYPE, &PROTOCOL, &HEALTH_CHECK, &RULE_TARGET];
+
+const TARGET_GROUP: Places = &["AWS::ElasticLoadBalancingV2::TargetGroup"];
+
+static CERTIFICATE: Rule = Rule {
+    id: "E3676",
+    title: "A listener that encrypts has a certificate",
+    reason: "The load balancer refuses the listener without one.",
+    example: Example {
+        bad: r"
+Type: AWS::ElasticLoadBalancingV2::Listener
+Properties:
+  LoadBalancerArn: !ImportValue balancer
+  Port: 443
+  Protocol: HTTPS
+  DefaultActions: [{Type: forward, TargetGroupArn: !ImportValue targets}]",
+        mend: ("HTTPS", "HTTPS\n  Certificates: [{CertificateArn: !ImportValue certificate}]"),
+    },
+    check: Check::Rows(
+        &["AWS::ElasticLoadBalancingV2::Listener"],
+        &[Row { when: &[Is("Protocol", &["HTTPS", "TLS"])], then: &[Needs(&["Certificates"])] }],
+    ),
+};
+
+static CLASSIC_CERTIFICATE: Rule = Rule {
+    id: "E3679",
+    title: "A classic listener that encrypts has a certificate",
+    reason: "The load balancer refuses the listener without one.",
+    example: Example {
+        bad: r"
+Type: AWS::ElasticLoadBalancing::LoadBalancer
+Properties:
+  Subnets: [subnet-0123abcd]
+  Listeners: [{LoadBalancerPort: 443, InstancePort: 80, Protocol: HTTPS}]",
+        mend: ("HTTPS", "HTTPS, SSLCertificateId: !ImportValue certificate"),
+    },
+    check: Check::Rows(
+        &["AWS::ElasticLoadBalancing::LoadBalancer Listeners.*"],
+        &[Row { when: &[Is("Protocol", &["HTTPS", "SSL"])], then: &[Needs(&["SSLCertificateId"])] }],
+    ),
+};
+
+static SUBNETS: Rule = Rule {
+    id: "E3680",
+    title: "An application load balancer has two subnets or more",
+    reason: "It must span two availability zones.",
+    example: Example {
+        bad: "Type: AWS::ElasticLoadBalancingV2::LoadBalancer\nProperties: {Subnets: [subnet-0123abcd]}",
+        mend: ("abcd", "abcd, subnet-4567abcd"),
+    },
+    check: Check::Rows(
+        &["AWS::ElasticLoadBalancingV2::LoadBalancer"],
+        &[Row {
+            when: &[Any(&[Lacks("Type"), Is("Type", &["application"])])],
+            then: &[Items("Subnets", 2), Items("SubnetMappings", 2)],
+        }],
+    ),
+};
+
+static TARGET_TYPE: Rule = Rule {
+    id: "E3681",
+    title: "A target group has a port, a protocol and a VPC, unless it is for Lambda",
+    reason: "Functions are invoked, not connected to, so their groups refuse all of these.",
+    example: Example {
+        bad: "Type: AWS::ElasticLoadBalancingV2::TargetGroup\nProperties: {TargetType: lambda, Port: 80}",
+        mend: (", Port: 80", ""),
+    },
+    check: Check::Rows(
+        TARGET_GROUP,
+        &[
+            Row {
+                when: &[Is("TargetType", &["lambda"])],
+                then: &[Refuses(&["Port", "Protocol", "VpcId", "HealthCheckPort", "HealthCheckProtocol"])],
+            },
+            Row { when: &[IsNot("TargetType", &["lambda"])], then: &[Needs(&["Port", "Protocol", "VpcId"])] },
+        ],
+    ),
+};
+
+static PROTOCOL: Rule = Rule {
+    id: "E3683",
+    title: "A target group's settings suit its protocol",
+    reason: "Only HTTP has versions, and GENEVE has one port.",
+    example: Example {
+        bad: r"
+Type: AWS::ElasticLoadBalancingV2::TargetGroup
+Properties:
+  VpcId: vpc-0123abcd
+  Protocol: GENEVE
+  Port: 80",
+        mend: ("80", "6081"),
+    },
+    check: Check::Rows(
+        TARGET_GROUP,
+        &[
+            Row { when: &[Is("Protocol", &["GENEVE"])], then: &[OneOf("Port", &["6081"])] },
+            Row {
+                when: &[Is("Protocol", &["TCP", "UDP", "TLS", "TCP_UDP", "GENEVE"])],
+                then: &[Refuses(&["ProtocolVersion"])],
+            },
+        ],
+    ),
+};
+
+static HEALTH_CHECK: Rule = Rule {
+    id: "E3684",
+    title: "Only an HTTP health check matches status codes",
+    reason: "Other protocols have none.",
+    example: Example {
+        bad: r"
+Type: AWS::ElasticLoadBalancingV2::TargetGroup
+Properties:
+  VpcId: vpc-0123abcd
+  Protocol: TCP
+  Port: 80
+  HealthCheckProtocol: TCP
+  Matcher: {HttpCode: '200'}",
+        mend: ("CheckProtocol: TCP", "CheckProtocol: HTTP"),
+    },
+    check: Check::Rows(
+        TARGET_GROUP,
+        &[Row {
+            when: &[IsNot("HealthCheckProtocol", &["HTTP", "HTTPS"])],
+            then: &[Refuses(&["Matcher.*", "ProtocolVersion"])],
+        }],
+    ),
+};
+
+static RULE_TARGET: Rule = Rule {
+    id: "E3711",
+    title: "A listener rule does not forward to a GENEVE target group",
+    reason: "Those belong to gateway load balancers, which have no rules.",
+    example: Example {
+        bad: r"
+Resources:
+  Targets:
+    Type: AWS::ElasticLoadBalancingV2::TargetGroup
+    Properties: {VpcId: vpc-0123abcd, Protocol: GENEVE, Port: 6081}
+  Rule:
+    Type: AWS::ElasticLoadBalancingV2::ListenerRule
+    Properties:
+      ListenerArn: !ImportValue listener
+      Priority: 1
+      Conditions: [{Field: path-pattern, Values: [/api]}]
+      Actions: [{Type: forward, TargetGroupArn: !Ref Targets}]",
+        mend: ("GENEVE", "HTTP"),
+    },
+    check: Check::Rows(
+        &["AWS::ElasticLoadBalancingV2::ListenerRule Actions.*"],
+        &[Row {
+            when: &[],
+            then: &[Fits(
+                "TargetGroupArn.@AWS::ElasticLoadBalancingV2::TargetGroup.Protocol",
+                |protocol| protocol != "GENEVE",
+                "one that a listener rule can forward to",
+            )],
+        }],
+    ),
+};

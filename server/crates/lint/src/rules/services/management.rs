@@ -1,0 +1,193 @@
+//! Monitoring, builds, certificates and Systems Manager.
+
+use cfnls_format::Value;
+use cfnls_grammar::Function;
+use cfnls_grammar::Node;
+
+use crate::context::{Context, Known, Outcome};
+use crate::rows::Demand::*;
+use crate::rows::Row;
+use crate::rows::Test::*;
+use crate::rule::{Check, Example};
+use crate::rules::Rules;
+use crate::wording::quote;
+use crate::{Rule, Safety, fixes};
+
+pub(super) static RULES: Rules =
+    &[&PERIOD, &BUILD_LOCATION, &BUILD_ROLE, &DETECTOR, &VALIDATION_DOMAIN, &PARAMETER_NAME, &DOCUMENT];
+
+static PERIOD: Rule = Rule {
+    id: "E3615",
+    title: "An alarm's period is 10, 20, 30 or a multiple of 60 seconds",
+    reason: "CloudWatch refuses any other.",
+    example: Example {
+        bad: r"
+Type: AWS::CloudWatch::Alarm
+Properties:
+  Namespace: shop
+  MetricName: errors
+  Statistic: Sum
+  Period: 90
+  EvaluationPeriods: 1
+  Threshold: 1
+  ComparisonOperator: GreaterThanThreshold",
+        mend: ("90", "120"),
+    },
+    check: Check::Rows(
+        &["AWS::CloudWatch::Alarm"],
+        &[Row { when: &[], then: &[Fits("Period", is_period, "10, 20, 30 or a multiple of 60")] }],
+    ),
+};
+
+static BUILD_LOCATION: Rule = Rule {
+    id: "E3636",
+    title: "A build's source or artifacts in S3 have a location",
+    reason: "CodeBuild must know the bucket.",
+    example: Example {
+        bad: r"
+Type: AWS::CodeBuild::Project
+Properties:
+  ServiceRole: !ImportValue role
+  Source: {Type: S3}
+  Artifacts: {Type: NO_ARTIFACTS}
+  Environment: {Type: LINUX_CONTAINER, ComputeType: BUILD_GENERAL1_SMALL, Image: alpine}",
+        mend: ("S3", "S3, Location: shop/code.zip"),
+    },
+    check: Check::Rows(
+        &["AWS::CodeBuild::Project Artifacts", "AWS::CodeBuild::Project Source"],
+        &[Row { when: &[Is("Type", &["S3"])], then: &[Needs(&["Location"])] }],
+    ),
+};
+
+static BUILD_ROLE: Rule = Rule {
+    id: "E3050",
+    title: "A build's role with a path is given by its ARN",
+    reason: "`Ref` gives the name without the path, by which CodeBuild does not find the role.",
+    example: Example {
+        bad: r"
+Resources:
+  Builder:
+    Type: AWS::IAM::Role
+    Properties:
+      Path: /builds/
+      AssumeRolePolicyDocument:
+        Statement: {Effect: Allow, Action: sts:AssumeRole, Principal: {Service: codebuild.amazonaws.com}}
+  Build:
+    Type: AWS::CodeBuild::Project
+    Properties:
+      ServiceRole: !Ref Builder
+      Source: {Type: CODEPIPELINE}
+      Artifacts: {Type: CODEPIPELINE}
+      Environment: {Type: LINUX_CONTAINER, ComputeType: BUILD_GENERAL1_SMALL, Image: alpine}",
+        mend: ("!Ref Builder", "!GetAtt Builder.Arn"),
+    },
+    check: Check::At(&["AWS::CodeBuild::Project ServiceRole"], build_role),
+};
+
+static DETECTOR: Rule = Rule {
+    id: "E3063",
+    title: "A GuardDuty detector has `Features` or the older `DataSources`",
+    reason: "GuardDuty refuses both at once.",
+    example: Example {
+        bad: r"
+Type: AWS::GuardDuty::Detector
+Properties:
+  Enable: true
+  Features: [{Name: S3_DATA_EVENTS, Status: ENABLED}]
+  DataSources: {S3Logs: {Enable: true}}",
+        mend: ("\n  DataSources: {S3Logs: {Enable: true}}", ""),
+    },
+    check: Check::Rows(
+        &["AWS::GuardDuty::Detector"],
+        &[Row { when: &[Has("Features")], then: &[Refuses(&["DataSources"])] }],
+    ),
+};
+
+static VALIDATION_DOMAIN: Rule = Rule {
+    id: "E3503",
+    title: "A certificate is validated at its own domain or one above it",
+    reason: "Certificate Manager mails no other.",
+    example: Example {
+        bad: r"
+Type: AWS::CertificateManager::Certificate
+Properties:
+  DomainName: www.example.com
+  DomainValidationOptions: [{DomainName: www.example.com, ValidationDomain: example.org}]",
+        mend: (".org", ".com"),
+    },
+    check: Check::At(&["AWS::CertificateManager::Certificate DomainValidationOptions.*"], validation_domain),
+};
+
+static PARAMETER_NAME: Rule = Rule {
+    id: "W3701",
+    title: "A stored parameter's name is a plain name or a path, and not AWS's",
+    reason: "Parameter Store keeps names that start with `aws` or `ssm` for itself, and a path must start with a \
+             slash.",
+    example: Example {
+        bad: "Type: AWS::SSM::Parameter\nProperties: {Name: /aws/shop, Type: String, Value: open}",
+        mend: ("/aws", ""),
+    },
+    check: Check::Rows(
+        &["AWS::SSM::Parameter"],
+        &[Row {
+            when: &[],
+            then: &[Fits("Name", is_parameter_name, "a name or a full path that starts with neither `aws` nor `ssm`")],
+        }],
+    ),
+};
+
+static DOCUMENT: Rule = Rule {
+    id: "E3051",
+    title: "A Systems Manager document has a known schema version",
+    reason: "Systems Manager refuses the document otherwise.",
+    example: Example {
+        bad: "Type: AWS::SSM::Document\nProperties: {Content: {schemaVersion: '3.0', mainSteps: []}}",
+        mend: ("3.0", "2.2"),
+    },
+    check: Check::At(&["AWS::SSM::Document"], document),
+};
+
+fn is_period(text: &str) -> bool {
+    text.parse::<i64>().ok().is_none_or(|seconds| [10, 20, 30].contains(&seconds) || seconds > 0 && seconds % 60 == 0)
+}
+
+fn is_parameter_name(name: &str) -> bool {
+    let relative = name.strip_prefix('/').unwrap_or(name).to_lowercase();
+    let is_step = |step: &str| !step.is_empty() && step.chars().all(|c| c.is_alphanumeric() || "_.-".contains(c));
+    (name.starts_with('/') || !name.contains('/'))
+        && relative.split('/').all(is_step)
+        && !["aws", "ssm"].iter().any(|own| relative.starts_with(own))
+}
+
+fn build_role<'a>(cx: &mut Context<'a>, call: Node<'a>) -> Outcome<'a> {
+    let name = call.argument_of(Function::Ref).and_then(Node::text).known()?;
+    let path = cx.get(call, "@AWS::IAM::Role.Path")?.filter(|path| path.text() != Some("/")).known()?;
+    let edit = fixes::replace(call, Value::call(Function::GetAtt, &*format!("{name}.Arn")));
+    let finding = cx.report(&BUILD_ROLE, call, format!("`{name}` has a path, which `Ref` leaves out"));
+    finding.related(path, "its path").fix(Safety::Unsafe, "Use its ARN", [edit]);
+    Ok(())
+}
+
+fn validation_domain<'a>(cx: &mut Context<'a>, option: Node<'a>) -> Outcome<'a> {
+    let (own, node) = cx.text(option, "DomainName")?.zip(cx.get(option, "ValidationDomain")?).known()?;
+    if !format!(".{own}").ends_with(&format!(".{}", cx.literal(node)?)) {
+        cx.report(&VALIDATION_DOMAIN, node, format!("this is neither {} nor a domain above it", quote(&own)));
+    }
+    Ok(())
+}
+
+fn document<'a>(cx: &mut Context<'a>, document: Node<'a>) -> Outcome<'a> {
+    // These kinds of document have formats of their own.
+    let is_foreign = |kind: &str| {
+        ["ApplicationConfiguration", "ChangeCalendar", "CloudFormation", "ConformancePack", "ProblemAnalysis", "Quick"]
+            .iter()
+            .any(|other| kind.starts_with(other))
+    };
+    if cx.text(document, "DocumentType")?.is_some_and(|kind| is_foreign(&kind)) {
+        return Ok(());
+    }
+    cx.inside(cx.get(document, "Content")?.known()?, |cx, content, walk| {
+        walk.reporting_as(&DOCUMENT).check(cx, content, cfnls_schema::own::ssm_document());
+        Ok(())
+    })
+}

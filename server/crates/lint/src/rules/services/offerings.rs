@@ -1,0 +1,503 @@
+//! Instance types and engine versions, against what each region offers.
+
+use cfnls_grammar::Node;
+use cfnls_model::{Name, Resource};
+use cfnls_schema::{Selection, Table};
+
+use crate::Rule;
+use crate::context::{Context, Known, Outcome, Stop};
+use crate::rule::{Check, Example};
+use crate::rules::Rules;
+use crate::wording::{self, quote};
+
+pub(super) static RULES: Rules = &[
+    &EC2,
+    &APP_STREAM,
+    &BLOCKCHAIN,
+    &DAX,
+    &DOC_DB,
+    &CACHE_NODE,
+    &CACHE_ENGINE,
+    &ELASTICSEARCH,
+    &OPEN_SEARCH,
+    &EMR,
+    &GAME_LIFT,
+    &MQ,
+    &NEPTUNE,
+    &REDSHIFT,
+    &RDS_CLASS,
+    &RDS_CLASS_FOR_VERSION,
+    &RDS_ENGINE,
+    &RDS_OLD_VERSION,
+    &CLUSTER_CLASS,
+    &CLUSTER_ENGINE,
+    &CLUSTER_OLD_VERSION,
+    &SAGE_MAKER_CLUSTER,
+    &SAGE_MAKER_HOSTING,
+    &SAGE_MAKER_PROCESSING,
+    &SAGE_MAKER_TRANSFORM,
+];
+
+static EC2: Rule = Rule {
+    id: "E3628",
+    title: "An EC2 instance type exists in the region",
+    reason: "The service does not offer it in the region, and refuses it.",
+    example: Example {
+        bad: "Type: AWS::EC2::Instance\nProperties: {ImageId: ami-0123abcd, InstanceType: m6i.huge}",
+        mend: ("huge", "large"),
+    },
+    check: Check::Resource(&[], offerings),
+};
+
+static APP_STREAM: Rule = Rule {
+    id: "E3621",
+    title: "An AppStream fleet's instance type exists in the region",
+    reason: "The service does not offer it in the region, and refuses it.",
+    example: Example {
+        bad: r"
+Type: AWS::AppStream::Fleet
+Properties:
+  Name: shop
+  ImageName: base
+  InstanceType: stream.standard.huge",
+        mend: ("huge", "large"),
+    },
+    check: Check::Elsewhere,
+};
+
+static BLOCKCHAIN: Rule = Rule {
+    id: "E3617",
+    title: "A blockchain node's instance type exists in the region",
+    reason: "The service does not offer it in the region, and refuses it.",
+    example: Example {
+        bad: r"
+Type: AWS::ManagedBlockchain::Node
+Properties:
+  NetworkId: n-1
+  NodeConfiguration: {AvailabilityZone: us-east-1a, InstanceType: bc.m5.huge}",
+        mend: ("huge", "large"),
+    },
+    check: Check::Elsewhere,
+};
+
+static DAX: Rule = Rule {
+    id: "E3672",
+    title: "A DAX cluster's node type exists in the region",
+    reason: "The service does not offer it in the region, and refuses it.",
+    example: Example {
+        bad: r"
+Type: AWS::DAX::Cluster
+Properties:
+  IAMRoleARN: !ImportValue role
+  ReplicationFactor: 1
+  NodeType: dax.r5.huge",
+        mend: ("huge", "large"),
+    },
+    check: Check::Elsewhere,
+};
+
+static DOC_DB: Rule = Rule {
+    id: "E3620",
+    title: "A DocumentDB instance's class exists in the region",
+    reason: "The service does not offer it in the region, and refuses it.",
+    example: Example {
+        bad: r"
+Type: AWS::DocDB::DBInstance
+Properties:
+  DBClusterIdentifier: shop
+  DBInstanceClass: db.r6g.huge",
+        mend: ("huge", "large"),
+    },
+    check: Check::Elsewhere,
+};
+
+static CACHE_NODE: Rule = Rule {
+    id: "E3647",
+    title: "A cache cluster's node type exists in the region",
+    reason: "The service does not offer it in the region, and refuses it.",
+    example: Example {
+        bad: r"
+Type: AWS::ElastiCache::CacheCluster
+Properties:
+  Engine: redis
+  NumCacheNodes: 1
+  CacheNodeType: cache.m6g.huge",
+        mend: ("huge", "large"),
+    },
+    check: Check::Elsewhere,
+};
+
+static CACHE_ENGINE: Rule = Rule {
+    id: "E3695",
+    title: "A cache cluster's engine and version exist",
+    reason: "The service refuses an engine or a version that it does not run.",
+    example: Example {
+        bad: r"
+Type: AWS::ElastiCache::CacheCluster
+Properties:
+  Engine: redis
+  EngineVersion: '7.9'
+  NumCacheNodes: 1
+  CacheNodeType: cache.m6g.large",
+        mend: ("7.9", "7.1"),
+    },
+    check: Check::Elsewhere,
+};
+
+static ELASTICSEARCH: Rule = Rule {
+    id: "E3652",
+    title: "An Elasticsearch domain's instance type exists in the region",
+    reason: "The service does not offer it in the region, and refuses it.",
+    example: Example {
+        bad: "Type: AWS::Elasticsearch::Domain\nProperties:\n  ElasticsearchClusterConfig: {InstanceType: m5.huge.elasticsearch}",
+        mend: ("huge", "large"),
+    },
+    check: Check::Elsewhere,
+};
+
+static OPEN_SEARCH: Rule = Rule {
+    id: "E3653",
+    title: "An OpenSearch domain's instance type exists in the region",
+    reason: "The service does not offer it in the region, and refuses it.",
+    example: Example {
+        bad: "Type: AWS::OpenSearchService::Domain\nProperties:\n  ClusterConfig: {InstanceType: m5.huge.search}",
+        mend: ("huge", "large"),
+    },
+    check: Check::Elsewhere,
+};
+
+static EMR: Rule = Rule {
+    id: "E3675",
+    title: "An EMR instance type exists in the region",
+    reason: "The service does not offer it in the region, and refuses it.",
+    example: Example {
+        bad: r"
+Type: AWS::EMR::InstanceGroupConfig
+Properties:
+  JobFlowId: j-1
+  InstanceRole: TASK
+  InstanceCount: 1
+  InstanceType: m5.huge",
+        mend: ("huge", "xlarge"),
+    },
+    check: Check::Elsewhere,
+};
+
+static GAME_LIFT: Rule = Rule {
+    id: "E3641",
+    title: "A GameLift fleet's instance type exists in the region",
+    reason: "The service does not offer it in the region, and refuses it.",
+    example: Example {
+        bad: "Type: AWS::GameLift::Fleet\nProperties: {Name: shop, EC2InstanceType: c5.huge}",
+        mend: ("huge", "large"),
+    },
+    check: Check::Elsewhere,
+};
+
+static MQ: Rule = Rule {
+    id: "E3670",
+    title: "A broker's instance type exists in the region",
+    reason: "The service does not offer it in the region, and refuses it.",
+    example: Example {
+        bad: r"
+Type: AWS::AmazonMQ::Broker
+Properties:
+  BrokerName: shop
+  EngineType: RABBITMQ
+  DeploymentMode: SINGLE_INSTANCE
+  PubliclyAccessible: false
+  HostInstanceType: mq.m5.huge",
+        mend: ("huge", "large"),
+    },
+    check: Check::Elsewhere,
+};
+
+static NEPTUNE: Rule = Rule {
+    id: "E3635",
+    title: "A Neptune instance's class exists in the region",
+    reason: "The service does not offer it in the region, and refuses it.",
+    example: Example {
+        bad: "Type: AWS::Neptune::DBInstance\nProperties: {DBInstanceClass: db.r6g.huge}",
+        mend: ("huge", "large"),
+    },
+    check: Check::Elsewhere,
+};
+
+static REDSHIFT: Rule = Rule {
+    id: "E3667",
+    title: "A Redshift cluster's node type exists in the region",
+    reason: "The service does not offer it in the region, and refuses it.",
+    example: Example {
+        bad: r"
+Type: AWS::Redshift::Cluster
+Properties:
+  ClusterType: single-node
+  DBName: shop
+  MasterUsername: shop
+  NodeType: ra3.huge",
+        mend: ("huge", "large"),
+    },
+    check: Check::Elsewhere,
+};
+
+static RDS_CLASS: Rule = Rule {
+    id: "E3025",
+    title: "An RDS instance's class exists in the region",
+    reason: "The service does not offer it in the region, and refuses it.",
+    example: Example {
+        bad: r"
+Type: AWS::RDS::DBInstance
+Properties:
+  Engine: postgres
+  AllocatedStorage: 20
+  DBInstanceClass: db.m6g.huge",
+        mend: ("huge", "large"),
+    },
+    check: Check::Elsewhere,
+};
+
+static RDS_CLASS_FOR_VERSION: Rule = Rule {
+    id: "E3062",
+    title: "An RDS instance's class runs its engine version",
+    reason: "RDS offers each version only on some classes.",
+    example: Example {
+        bad: r"
+Type: AWS::RDS::DBInstance
+Properties:
+  Engine: postgres
+  EngineVersion: '17'
+  AllocatedStorage: 20
+  DBInstanceClass: db.t2.micro",
+        mend: ("t2", "t4g"),
+    },
+    check: Check::Elsewhere,
+};
+
+static RDS_ENGINE: Rule = Rule {
+    id: "E3691",
+    title: "An RDS instance's engine and version exist",
+    reason: "The service refuses an engine or a version that it does not run.",
+    example: Example {
+        bad: r"
+Type: AWS::RDS::DBInstance
+Properties:
+  Engine: postgresql
+  AllocatedStorage: 20
+  DBInstanceClass: db.m6g.large",
+        mend: ("postgresql", "postgres"),
+    },
+    check: Check::Elsewhere,
+};
+
+static RDS_OLD_VERSION: Rule = Rule {
+    id: "W3691",
+    title: "An RDS instance's engine version is supported",
+    reason: "AWS has ended its support, and will upgrade the database or charge for keeping it.",
+    example: Example {
+        bad: r"
+Type: AWS::RDS::DBInstance
+Properties:
+  Engine: postgres
+  EngineVersion: '11.4'
+  AllocatedStorage: 20
+  DBInstanceClass: db.m5.large",
+        mend: ("11.4", "17"),
+    },
+    check: Check::Elsewhere,
+};
+
+static CLUSTER_CLASS: Rule = Rule {
+    id: "E3694",
+    title: "A Multi-AZ cluster's class exists in the region",
+    reason: "The service does not offer it in the region, and refuses it.",
+    example: Example {
+        bad: r"
+Type: AWS::RDS::DBCluster
+Properties:
+  Engine: postgres
+  StorageType: gp3
+  AllocatedStorage: 100
+  DBClusterInstanceClass: db.m6gd.huge",
+        mend: ("huge", "large"),
+    },
+    check: Check::Elsewhere,
+};
+
+static CLUSTER_ENGINE: Rule = Rule {
+    id: "E3690",
+    title: "An RDS cluster's engine and version exist",
+    reason: "The service refuses an engine or a version that it does not run.",
+    example: Example {
+        bad: "Type: AWS::RDS::DBCluster\nProperties: {Engine: aurora-postgres}",
+        mend: ("postgres", "postgresql"),
+    },
+    check: Check::Elsewhere,
+};
+
+static CLUSTER_OLD_VERSION: Rule = Rule {
+    id: "W3690",
+    title: "An RDS cluster's engine version is supported",
+    reason: "AWS has ended its support, and will upgrade the database or charge for keeping it.",
+    example: Example {
+        bad: "Type: AWS::RDS::DBCluster\nProperties: {Engine: aurora-mysql, EngineVersion: 5.7.12}",
+        mend: ("5.7.12", "'8.0'"),
+    },
+    check: Check::Elsewhere,
+};
+
+static SAGE_MAKER_CLUSTER: Rule = Rule {
+    id: "E3644",
+    title: "A SageMaker cluster's instance type exists in the region",
+    reason: "The service does not offer it in the region, and refuses it.",
+    example: Example {
+        bad: r"
+Type: AWS::SageMaker::Cluster
+Properties:
+  InstanceGroups:
+    - InstanceGroupName: workers
+      InstanceType: ml.m5.huge
+      InstanceCount: 1
+      ExecutionRole: !ImportValue role
+      LifeCycleConfig: {SourceS3Uri: 's3://shop/setup', OnCreate: run.sh}",
+        mend: ("huge", "large"),
+    },
+    check: Check::Elsewhere,
+};
+
+static SAGE_MAKER_HOSTING: Rule = Rule {
+    id: "E3642",
+    title: "A SageMaker hosting instance type exists in the region",
+    reason: "The service does not offer it in the region, and refuses it.",
+    example: Example {
+        bad: r"
+Type: AWS::SageMaker::InferenceExperiment
+Properties:
+  Name: shop
+  Type: ShadowMode
+  RoleArn: !ImportValue role
+  EndpointName: shop
+  ModelVariants:
+    - ModelName: shop
+      VariantName: next
+      InfrastructureConfig:
+        InfrastructureType: RealTimeInference
+        RealTimeInferenceConfig: {InstanceType: ml.m5.huge, InstanceCount: 1}",
+        mend: ("huge", "large"),
+    },
+    check: Check::Elsewhere,
+};
+
+static SAGE_MAKER_PROCESSING: Rule = Rule {
+    id: "E3640",
+    title: "A SageMaker processing instance type exists in the region",
+    reason: "The service does not offer it in the region, and refuses it.",
+    example: Example {
+        bad: r"
+Type: AWS::SageMaker::DataQualityJobDefinition
+Properties:
+  RoleArn: !ImportValue role
+  DataQualityAppSpecification: {ImageUri: !ImportValue image}
+  DataQualityJobInput: {EndpointInput: {EndpointName: shop, LocalPath: /opt/ml/in}}
+  DataQualityJobOutputConfig:
+    MonitoringOutputs: [{S3Output: {LocalPath: /opt/ml/out, S3Uri: 's3://shop/out'}}]
+  JobResources:
+    ClusterConfig: {InstanceType: ml.m5.huge, InstanceCount: 1, VolumeSizeInGB: 20}",
+        mend: ("huge", "large"),
+    },
+    check: Check::Elsewhere,
+};
+
+static SAGE_MAKER_TRANSFORM: Rule = Rule {
+    id: "E3643",
+    title: "A SageMaker transform instance type exists in the region",
+    reason: "The service does not offer it in the region, and refuses it.",
+    example: Example {
+        bad: r"
+Type: AWS::SageMaker::ModelPackage
+Properties:
+  ValidationSpecification:
+    ValidationRole: !ImportValue role
+    ValidationProfiles:
+      - ProfileName: smoke
+        TransformJobDefinition:
+          TransformInput: {DataSource: {S3DataSource: {S3DataType: S3Prefix, S3Uri: 's3://shop/in'}}}
+          TransformOutput: {S3OutputPath: 's3://shop/out'}
+          TransformResources: {InstanceType: ml.m5.huge, InstanceCount: 1}",
+        mend: ("huge", "large"),
+    },
+    check: Check::Elsewhere,
+};
+
+fn rule_for(table: Table) -> &'static Rule {
+    match table {
+        Table::AppStreamInstanceTypes => &APP_STREAM,
+        Table::DaxNodeTypes => &DAX,
+        Table::DocDbInstanceClasses => &DOC_DB,
+        Table::Ec2InstanceTypes => &EC2,
+        Table::ElastiCacheEngines | Table::ElastiCacheEngineVersions => &CACHE_ENGINE,
+        Table::ElastiCacheNodeTypes => &CACHE_NODE,
+        Table::ElasticsearchInstanceTypes => &ELASTICSEARCH,
+        Table::EmrInstanceTypes => &EMR,
+        Table::GameLiftInstanceTypes => &GAME_LIFT,
+        Table::ManagedBlockchainInstanceTypes => &BLOCKCHAIN,
+        Table::MqInstanceTypes => &MQ,
+        Table::NeptuneInstanceClasses => &NEPTUNE,
+        Table::OpenSearchInstanceTypes => &OPEN_SEARCH,
+        Table::RdsClusterClasses => &CLUSTER_CLASS,
+        Table::RdsClusterDeprecatedVersions => &CLUSTER_OLD_VERSION,
+        Table::RdsClusterEngines | Table::RdsClusterEngineVersions => &CLUSTER_ENGINE,
+        Table::RdsInstanceClassesByLicense => &RDS_CLASS,
+        Table::RdsInstanceClassesByVersion => &RDS_CLASS_FOR_VERSION,
+        Table::RdsInstanceDeprecatedVersions => &RDS_OLD_VERSION,
+        Table::RdsInstanceEngines | Table::RdsInstanceEngineVersions => &RDS_ENGINE,
+        Table::RedshiftNodeTypes => &REDSHIFT,
+        Table::SageMakerClusterInstanceTypes => &SAGE_MAKER_CLUSTER,
+        Table::SageMakerHostingInstanceTypes => &SAGE_MAKER_HOSTING,
+        Table::SageMakerProcessingInstanceTypes => &SAGE_MAKER_PROCESSING,
+        Table::SageMakerTransformInstanceTypes => &SAGE_MAKER_TRANSFORM,
+    }
+}
+
+fn offerings<'a>(cx: &mut Context<'a>, resource: Resource<'a>) -> Outcome<'a> {
+    let properties = resource.properties().known()?;
+    for (table, path) in Table::of_type(resource.type_name()) {
+        cx.each(properties, &path.to_string(), |cx, node| offered(cx, table, properties, node));
+    }
+    Ok(())
+}
+
+fn offered<'a>(cx: &mut Context<'a>, table: Table, properties: Node<'a>, node: Node<'a>) -> Outcome<'a> {
+    let text = cx.literal(node)?;
+    // A setting that cannot be known matches no row.
+    let setting = |key| match cx.text(properties, key) {
+        Err(Stop::Unknown) => Ok(Some("?".into())),
+        other => other,
+    };
+    let (engine, version, license) = (setting("Engine")?, setting("EngineVersion")?, setting("LicenseModel")?);
+    let selection =
+        Selection { engine: engine.as_deref(), engine_version: version.as_deref(), license_model: license.as_deref() };
+    let values = table.values(cx.region, selection).known()?;
+    let (subject, is_listed) = (
+        wording::subject(node),
+        values.iter().any(|value| value.eq_ignore_ascii_case(&text) && (subject_is_engine(node) || *value == text)),
+    );
+    if is_listed != table.lists_deprecated() || !cx.is_deployed_in_region() {
+        return Ok(());
+    }
+    if is_listed {
+        cx.report(rule_for(table), node, format!("version {} is no longer supported", quote(&text)));
+    } else {
+        let for_engine = engine
+            .filter(|_| !subject_is_engine(node))
+            .map(|name| format!(" for {}", quote(&name)))
+            .unwrap_or_default();
+        let message = format!("{} offers no {subject} {}{for_engine}", cx.region.name(), quote(&text));
+        cx.report(rule_for(table), node, message).suggest(Name::of(node).known()?, values);
+    }
+    Ok(())
+}
+
+/// The services take an engine's name in any letter case.
+fn subject_is_engine(node: Node) -> bool {
+    wording::subject(node) == "`Engine`"
+}

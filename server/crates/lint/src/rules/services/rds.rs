@@ -1,0 +1,385 @@
+//! RDS clusters and instances.
+
+use crate::Rule;
+use crate::rows::Demand::*;
+use crate::rows::Row;
+use crate::rows::Test;
+use crate::rows::Test::*;
+use crate::rule::{Check, Example, Places};
+use crate::rules::Rules;
+
+pub(super) static RULES: Rules = &[
+    &AURORA_INSTANCE,
+    &SCALING,
+    &MONITORING,
+    &MULTI_AZ,
+    &AURORA_CLUSTER,
+    &SERVERLESS_INSIGHTS,
+    &FROM_SNAPSHOT,
+    &FROM_CLUSTER,
+    &SAME_ENGINE,
+    &SAME_ENCRYPTION,
+    &BACKUPS,
+    &KEY,
+    &REPLICA_MODE,
+    &IGNORED_REPLICA_MODE,
+];
+
+const CLUSTER: Places = &["AWS::RDS::DBCluster"];
+const INSTANCE: Places = &["AWS::RDS::DBInstance"];
+const IS_AURORA: Test = Starts("Engine", &["aurora"]);
+const IS_MULTI_AZ: Test = Is("Engine", &["mysql", "postgres"]);
+const WITH_REPLICA_MODES: &[&str] = &["oracle", "custom-oracle", "db2"];
+
+static AURORA_INSTANCE: Rule = Rule {
+    id: "E3682",
+    title: "An Aurora instance leaves storage and access to its cluster",
+    reason: "RDS refuses these settings on the instance.",
+    example: Example {
+        bad: r"
+Type: AWS::RDS::DBInstance
+Properties:
+  Engine: aurora-postgresql
+  DBInstanceClass: db.r6g.large
+  DBClusterIdentifier: shop
+  DeletionProtection: true",
+        mend: ("DeletionProtection", "AutoMinorVersionUpgrade"),
+    },
+    check: Check::Rows(
+        INSTANCE,
+        &[Row {
+            when: &[IS_AURORA],
+            then: &[Refuses(&[
+                "AllocatedStorage",
+                "CopyTagsToSnapshot",
+                "DeletionProtection",
+                "EnableIAMDatabaseAuthentication",
+                "MasterUserPassword",
+            ])],
+        }],
+    ),
+};
+
+static SCALING: Rule = Rule {
+    id: "E3686",
+    title: "A cluster's scaling settings suit its engine mode",
+    reason: "`ScalingConfiguration` is for Aurora Serverless v1 alone, and the v2 settings are for provisioned \
+             clusters.",
+    example: Example {
+        bad: r"
+Type: AWS::RDS::DBCluster
+Properties:
+  Engine: aurora-postgresql
+  ScalingConfiguration: {MinCapacity: 2, MaxCapacity: 4}",
+        mend: ("Scaling", "ServerlessV2Scaling"),
+    },
+    check: Check::Rows(
+        CLUSTER,
+        &[
+            Row {
+                when: &[Any(&[Lacks("EngineMode"), Is("EngineMode", &["provisioned"])])],
+                then: &[Refuses(&["ScalingConfiguration"])],
+            },
+            Row { when: &[Is("EngineMode", &["serverless"])], then: &[Refuses(&["ServerlessV2ScalingConfiguration"])] },
+        ],
+    ),
+};
+
+static MONITORING: Rule = Rule {
+    id: "E3689",
+    title: "A cluster's monitoring has both an interval and a role",
+    reason: "RDS refuses one without the other.",
+    example: Example {
+        bad: "Type: AWS::RDS::DBCluster\nProperties: {Engine: aurora-postgresql, MonitoringInterval: 60}",
+        mend: ("60", "60, MonitoringRoleArn: !ImportValue role"),
+    },
+    check: Check::Rows(
+        CLUSTER,
+        &[
+            Row {
+                when: &[Has("MonitoringRoleArn")],
+                then: &[Needs(&["MonitoringInterval"]), AtLeast("MonitoringInterval", 1)],
+            },
+            Row { when: &[IsNot("MonitoringInterval", &["0"])], then: &[Needs(&["MonitoringRoleArn"])] },
+        ],
+    ),
+};
+
+static MULTI_AZ: Rule = Rule {
+    id: "E3692",
+    title: "A Multi-AZ cluster has its size, and none of Aurora's settings",
+    reason: "A cluster whose engine is `mysql` or `postgres` runs on instances and volumes that it must describe.",
+    example: Example {
+        bad: r"
+Type: AWS::RDS::DBCluster
+Properties:
+  Engine: postgres
+  DBClusterInstanceClass: db.m6gd.large
+  StorageType: gp3",
+        mend: ("gp3", "gp3\n  AllocatedStorage: 100"),
+    },
+    check: Check::Rows(
+        CLUSTER,
+        &[
+            Row {
+                when: &[IS_MULTI_AZ],
+                then: &[
+                    Needs(&["DBClusterInstanceClass"]),
+                    OneOf("StorageType", &["gp3", "io1", "io2"]),
+                    Refuses(&[
+                        "AvailabilityZones",
+                        "BacktrackWindow",
+                        "Domain",
+                        "DomainIAMRoleName",
+                        "EnableGlobalWriteForwarding",
+                        "EnableHttpEndpoint",
+                        "EnableIAMDatabaseAuthentication",
+                        "EngineMode",
+                        "GlobalClusterIdentifier",
+                        "NetworkType",
+                        "ServerlessV2ScalingConfiguration",
+                        "SourceRegion",
+                    ]),
+                ],
+            },
+            Row {
+                when: &[IS_MULTI_AZ, Any(&[Lacks("StorageType"), Is("StorageType", &["io1", "io2"])])],
+                then: &[Needs(&["Iops"])],
+            },
+            Row { when: &[IS_MULTI_AZ, Lacks("ReplicationSourceIdentifier")], then: &[Needs(&["AllocatedStorage"])] },
+            Row { when: &[IS_MULTI_AZ, Has("ReplicationSourceIdentifier")], then: &[Refuses(&["AllocatedStorage"])] },
+        ],
+    ),
+};
+
+static AURORA_CLUSTER: Rule = Rule {
+    id: "E3693",
+    title: "An Aurora cluster has none of a Multi-AZ cluster's settings",
+    reason: "Aurora sizes its storage itself, and its instances are resources of their own.",
+    example: Example {
+        bad: "Type: AWS::RDS::DBCluster\nProperties: {Engine: aurora-postgresql, AllocatedStorage: 100}",
+        mend: (", AllocatedStorage: 100", ""),
+    },
+    check: Check::Rows(
+        CLUSTER,
+        &[Row {
+            when: &[IS_AURORA],
+            then: &[
+                Refuses(&["AllocatedStorage", "DBClusterInstanceClass", "Iops", "PubliclyAccessible"]),
+                OneOf("StorageType", &["aurora", "aurora-iopt1"]),
+            ],
+        }],
+    ),
+};
+
+static SERVERLESS_INSIGHTS: Rule = Rule {
+    id: "W3693",
+    title: "An Aurora Serverless v1 cluster has no Performance Insights settings",
+    reason: "RDS ignores them.",
+    example: Example {
+        bad: r"
+Type: AWS::RDS::DBCluster
+Properties:
+  Engine: aurora-postgresql
+  EngineMode: serverless
+  PerformanceInsightsEnabled: true",
+        mend: ("serverless", "provisioned"),
+    },
+    check: Check::Rows(
+        CLUSTER,
+        &[Row {
+            when: &[IS_AURORA, Is("EngineMode", &["serverless"])],
+            then: &[Ignores(&[
+                "PerformanceInsightsEnabled",
+                "PerformanceInsightsKmsKeyId",
+                "PerformanceInsightsRetentionPeriod",
+            ])],
+        }],
+    ),
+};
+
+static FROM_SNAPSHOT: Rule = Rule {
+    id: "W3688",
+    title: "A cluster restored from a snapshot names no master user",
+    reason: "It keeps the snapshot's.",
+    example: Example {
+        bad: r"
+Type: AWS::RDS::DBCluster
+Properties:
+  Engine: aurora-postgresql
+  SnapshotIdentifier: nightly
+  MasterUsername: shop",
+        mend: ("MasterUsername", "DatabaseName"),
+    },
+    check: Check::Rows(
+        CLUSTER,
+        &[Row { when: &[IsNot("SnapshotIdentifier", &[""])], then: &[Ignores(&["MasterUsername"])] }],
+    ),
+};
+
+static FROM_CLUSTER: Rule = Rule {
+    id: "W3689",
+    title: "A cluster copied from another sets no login or encryption",
+    reason: "It keeps those of its source.",
+    example: Example {
+        bad: r"
+Type: AWS::RDS::DBCluster
+Properties:
+  Engine: aurora-postgresql
+  SourceDBClusterIdentifier: live
+  MasterUsername: shop",
+        mend: ("MasterUsername", "DatabaseName"),
+    },
+    check: Check::Rows(
+        CLUSTER,
+        &[Row {
+            when: &[IsNot("SourceDBClusterIdentifier", &[""])],
+            then: &[Ignores(&["MasterUsername", "MasterUserPassword", "StorageEncrypted"])],
+        }],
+    ),
+};
+
+static SAME_ENGINE: Rule = Rule {
+    id: "E3707",
+    title: "An instance has its cluster's engine",
+    reason: "RDS refuses any other.",
+    example: Example {
+        bad: r"
+Resources:
+  Cluster: {Type: AWS::RDS::DBCluster, Properties: {Engine: aurora-postgresql}}
+  Writer:
+    Type: AWS::RDS::DBInstance
+    Properties: {DBClusterIdentifier: !Ref Cluster, DBInstanceClass: db.r6g.large, Engine: aurora-mysql}",
+        mend: ("mysql", "postgresql"),
+    },
+    check: Check::Rows(
+        INSTANCE,
+        &[Row { when: &[], then: &[Equal(["Engine", "DBClusterIdentifier.@AWS::RDS::DBCluster.Engine"], None)] }],
+    ),
+};
+
+static SAME_ENCRYPTION: Rule = Rule {
+    id: "E3709",
+    title: "An instance is encrypted if its cluster is",
+    reason: "The storage is the cluster's, so RDS refuses an instance that says otherwise.",
+    example: Example {
+        bad: r"
+Resources:
+  Cluster: {Type: AWS::RDS::DBCluster, Properties: {Engine: aurora-mysql, StorageEncrypted: true}}
+  Writer:
+    Type: AWS::RDS::DBInstance
+    Properties:
+      DBClusterIdentifier: !Ref Cluster
+      DBInstanceClass: db.r6g.large
+      Engine: aurora-mysql
+      StorageEncrypted: false",
+        mend: ("false", "true"),
+    },
+    check: Check::Rows(
+        INSTANCE,
+        &[Row {
+            when: &[Has("StorageEncrypted")],
+            then: &[Equal(
+                ["StorageEncrypted", "DBClusterIdentifier.@AWS::RDS::DBCluster.StorageEncrypted"],
+                Some("false"),
+            )],
+        }],
+    ),
+};
+
+static BACKUPS: Rule = Rule {
+    id: "E3719",
+    title: "An instance keeps backups for at most 35 days, and a cluster's member keeps none",
+    reason: "RDS refuses anything else.",
+    example: Example {
+        bad: r"
+Type: AWS::RDS::DBInstance
+Properties:
+  DBInstanceClass: db.m6g.large
+  AllocatedStorage: 20
+  Engine: postgres
+  BackupRetentionPeriod: 90",
+        mend: ("90", "35"),
+    },
+    check: Check::Rows(
+        INSTANCE,
+        &[
+            Row { when: &[Has("DBClusterIdentifier")], then: &[Refuses(&["BackupRetentionPeriod"])] },
+            Row {
+                when: &[Lacks("DBClusterIdentifier"), Lacks("SourceDBInstanceIdentifier")],
+                then: &[AtMost("BackupRetentionPeriod", 35)],
+            },
+        ],
+    ),
+};
+
+static KEY: Rule = Rule {
+    id: "E3720",
+    title: "An instance with a KMS key is encrypted",
+    reason: "RDS refuses a key for storage that is not.",
+    example: Example {
+        bad: r"
+Type: AWS::RDS::DBInstance
+Properties:
+  DBInstanceClass: db.m6g.large
+  AllocatedStorage: 20
+  Engine: postgres
+  KmsKeyId: alias/shop",
+        mend: ("alias/shop", "alias/shop\n  StorageEncrypted: true"),
+    },
+    check: Check::Rows(
+        INSTANCE,
+        &[Row {
+            when: &[
+                Has("KmsKeyId"),
+                StartsNot("Engine", &["custom-"]),
+                Lacks("SourceDBInstanceIdentifier"),
+                Lacks("SourceDbiResourceId"),
+            ],
+            then: &[Needs(&["StorageEncrypted"]), OneOf("StorageEncrypted", &["true"])],
+        }],
+    ),
+};
+
+static REPLICA_MODE: Rule = Rule {
+    id: "E3721",
+    title: "A replica's mode is `mounted` or `open-read-only`",
+    reason: "RDS refuses any other.",
+    example: Example {
+        bad: r"
+Type: AWS::RDS::DBInstance
+Properties:
+  Engine: oracle-ee
+  DBInstanceClass: db.m6i.large
+  SourceDBInstanceIdentifier: live
+  ReplicaMode: open",
+        mend: ("open", "mounted"),
+    },
+    check: Check::Rows(
+        INSTANCE,
+        &[Row {
+            when: &[Starts("Engine", WITH_REPLICA_MODES)],
+            then: &[OneOf("ReplicaMode", &["mounted", "open-read-only"])],
+        }],
+    ),
+};
+
+static IGNORED_REPLICA_MODE: Rule = Rule {
+    id: "W3699",
+    title: "Only Oracle and Db2 replicas have a mode",
+    reason: "RDS ignores it for other engines.",
+    example: Example {
+        bad: r"
+Type: AWS::RDS::DBInstance
+Properties:
+  DBInstanceClass: db.m6g.large
+  AllocatedStorage: 20
+  Engine: postgres
+  ReplicaMode: mounted",
+        mend: ("ReplicaMode: mounted", "MultiAZ: true"),
+    },
+    check: Check::Rows(
+        INSTANCE,
+        &[Row { when: &[StartsNot("Engine", WITH_REPLICA_MODES)], then: &[Ignores(&["ReplicaMode"])] }],
+    ),
+};

@@ -1,0 +1,154 @@
+//! Route 53.
+
+use std::net::{Ipv4Addr, Ipv6Addr};
+
+use cfnls_grammar::Node;
+
+use crate::Rule;
+use crate::context::{Context, Known, Outcome};
+use crate::rows::Demand::*;
+use crate::rows::Row;
+use crate::rows::Test::*;
+use crate::rule::{Check, Example, Places};
+use crate::rules::Rules;
+use crate::wording::quote;
+
+pub(super) static RULES: Rules = &[&VALUES, &ALIAS, &ZONE_NAME, &ALARM];
+
+const RECORDS: Places = &["AWS::Route53::RecordSet", "AWS::Route53::RecordSetGroup RecordSets.*"];
+
+static VALUES: Rule = Rule {
+    id: "E3023",
+    title: "A record's values have the form of its type",
+    reason: "Route 53 refuses the record otherwise.",
+    example: Example {
+        bad: r"
+Type: AWS::Route53::RecordSet
+Properties:
+  HostedZoneId: Z1
+  Name: www.example.com
+  Type: TXT
+  TTL: 300
+  ResourceRecords: [v=spf1 -all]",
+        mend: ("v=spf1 -all", "'\"v=spf1 -all\"'"),
+    },
+    check: Check::At(RECORDS, values),
+};
+
+static ALIAS: Rule = Rule {
+    id: "E3029",
+    title: "An alias record has no TTL",
+    reason: "It takes its target's, and Route 53 refuses another.",
+    example: Example {
+        bad: r"
+Type: AWS::Route53::RecordSet
+Properties:
+  HostedZoneId: Z1
+  Name: www.example.com
+  Type: A
+  TTL: 300
+  AliasTarget: {DNSName: example.com, HostedZoneId: Z1}",
+        mend: ("\n  TTL: 300", ""),
+    },
+    check: Check::Rows(RECORDS, &[Row { when: &[Has("AliasTarget")], then: &[Refuses(&["TTL"])] }]),
+};
+
+static ZONE_NAME: Rule = Rule {
+    id: "E3041",
+    title: "A record's name lies in its zone, whose name ends with a dot",
+    reason: "Route 53 does not find the zone, or refuses the record.",
+    example: Example {
+        bad: r"
+Type: AWS::Route53::RecordSet
+Properties:
+  HostedZoneName: example.com.
+  Name: www.example.org
+  Type: A
+  TTL: 300
+  ResourceRecords: [192.0.2.1]",
+        mend: (".org", ".com"),
+    },
+    check: Check::At(&["AWS::Route53::RecordSet"], zone_name),
+};
+
+static ALARM: Rule = Rule {
+    id: "E3661",
+    title: "A health check on a CloudWatch metric names its alarm",
+    reason: "It has nothing to watch otherwise.",
+    example: Example {
+        bad: "Type: AWS::Route53::HealthCheck\nProperties: {HealthCheckConfig: {Type: CLOUDWATCH_METRIC}}",
+        mend: ("METRIC", "METRIC, AlarmIdentifier: {Name: errors, Region: us-east-1}"),
+    },
+    check: Check::Rows(
+        &["AWS::Route53::HealthCheck HealthCheckConfig"],
+        &[Row { when: &[Is("Type", &["CLOUDWATCH_METRIC"])], then: &[Needs(&["AlarmIdentifier"])] }],
+    ),
+};
+
+fn values<'a>(cx: &mut Context<'a>, record: Node<'a>) -> Outcome<'a> {
+    let kind = cx.text(record, "Type")?.known()?;
+    let (fits, form): (fn(&str) -> bool, &str) = match &*kind {
+        "A" => (|text| text.parse::<Ipv4Addr>().is_ok(), "an IPv4 address"),
+        "AAAA" => (|text| text.parse::<Ipv6Addr>().is_ok(), "an IPv6 address"),
+        "CAA" => (is_authorization, "`flags tag \"value\"`"),
+        "CNAME" | "NS" | "PTR" => (is_domain, "a domain name"),
+        "MX" => (is_mail_exchange, "`priority domain`"),
+        "TXT" => (is_quoted_text, "text in double quotes, 255 characters at a time"),
+        _ => return Ok(()),
+    };
+    cx.each(record, "ResourceRecords.*", |cx, value| {
+        let text = cx.literal(value)?;
+        if !fits(&text) {
+            cx.report(&VALUES, value, format!("a value of type {kind} is {form}, not {}", quote(&text)));
+        }
+        Ok(())
+    });
+    if kind == "CNAME"
+        && let Some(second) = cx.items(record, "ResourceRecords")?.get(1)
+    {
+        cx.report(&VALUES, *second, "a CNAME record has only one value");
+    }
+    Ok(())
+}
+
+fn is_domain(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_graphic())
+}
+
+fn is_mail_exchange(text: &str) -> bool {
+    text.split_once(' ').is_some_and(|(priority, domain)| priority.parse::<u16>().is_ok() && is_domain(domain))
+}
+
+fn is_authorization(text: &str) -> bool {
+    matches!(text.splitn(3, ' ').collect::<Vec<_>>()[..], ["0" | "128", tag, value] if tag.bytes().all(|byte| byte.is_ascii_alphanumeric()) && value.len() > 1 && value.starts_with('"') && value.ends_with('"'))
+}
+
+fn is_quoted_text(text: &str) -> bool {
+    // How many characters the open string has, if one is open.
+    let (mut open, mut characters) = (None, text.chars());
+    while let Some(character) = characters.next() {
+        open = match (open, character) {
+            (None, ' ') | (Some(_), '"') => None,
+            (None, '"') => Some(0),
+            (None, _) | (Some(255), _) => return false,
+            (Some(length), '\\') => characters.next().and(Some(length + 1)).or(open),
+            (Some(length), _) => Some(length + 1),
+        };
+    }
+    open.is_none() && text.starts_with('"')
+}
+
+fn zone_name<'a>(cx: &mut Context<'a>, record: Node<'a>) -> Outcome<'a> {
+    let (zone, name) = cx.get(record, "HostedZoneName")?.zip(cx.get(record, "Name")?).known()?;
+    let zone_text = cx.literal(zone)?;
+    let Some(domain) = zone_text.strip_suffix('.') else {
+        let finding = cx.report(&ZONE_NAME, zone, "`HostedZoneName` must end with a dot");
+        finding.fix(Safety::Unsafe, "Add the dot", [fixes::replace(zone, &*format!("{zone_text}."))]);
+        return Ok(());
+    };
+    let own = format!(".{}", cx.literal(name)?.trim_end_matches('.')).to_lowercase();
+    if !own.ends_with(&format!(".{}", domain.to_lowercase())) {
+        cx.report(&ZONE_NAME, name, format!("this name is not in the zone {}", quote(&zone_text)));
+    }
+    Ok(())
+}

@@ -1,0 +1,116 @@
+//! State machines, in the Amazon States Language.
+
+use cfnls_grammar::Node;
+use cfnls_model::Name;
+use cfnls_model::value_function;
+
+use crate::Rule;
+use crate::context::is_closed;
+use crate::context::{Context, Known, Outcome};
+use crate::rule::{Check, Example};
+use crate::rules::Rules;
+use crate::wording::quote;
+
+pub(super) static RULES: Rules = &[&DEFINITION, &TRANSITION];
+
+static DEFINITION: Rule = Rule {
+    id: "E3601",
+    title: "A state machine's definition is well-formed",
+    reason: "Step Functions refuses an unknown field, a state that neither goes on nor ends, and a start that is no \
+             state.",
+    example: Example {
+        bad: r"
+Type: AWS::StepFunctions::StateMachine
+Properties:
+  RoleArn: !ImportValue role
+  Definition:
+    StartAt: Pause
+    States:
+      Pause: {Type: Wait, Seconds: 5, Next: Done}
+      Done: {Type: Success}",
+        mend: ("Success", "Succeed"),
+    },
+    check: Check::At(
+        &[
+            "AWS::StepFunctions::StateMachine Definition",
+            "AWS::StepFunctions::StateMachine DefinitionString",
+            "AWS::Serverless::StateMachine Definition",
+        ],
+        definition,
+    ),
+};
+
+static TRANSITION: Rule = Rule {
+    id: "EX002",
+    title: "A state goes on to a state beside it",
+    reason: "Step Functions refuses a transition to a state that does not exist, or that lies in another branch.",
+    example: Example {
+        bad: r"
+Type: AWS::StepFunctions::StateMachine
+Properties:
+  RoleArn: !ImportValue role
+  Definition:
+    StartAt: Pause
+    States:
+      Pause: {Type: Wait, Seconds: 5, Next: Dome}
+      Done: {Type: Succeed}",
+        mend: ("Dome", "Done"),
+    },
+    check: Check::Elsewhere,
+};
+
+const JSON_PATH_FIELDS: [&str; 6] =
+    ["InputPath", "ItemsPath", "OutputPath", "Parameters", "ResultPath", "ResultSelector"];
+const JSONATA_FIELDS: [&str; 3] = ["Arguments", "Items", "Output"];
+
+fn definition<'a>(cx: &mut Context<'a>, node: Node<'a>) -> Outcome<'a> {
+    cx.inside(node, |cx, machine, walk| {
+        walk.with_substitutions().reporting_as(&DEFINITION).check(cx, machine, cfnls_schema::own::state_machine());
+        scope(cx, machine, machine.get("QueryLanguage").and_then(Node::text).unwrap_or("JSONPath"));
+        Ok(())
+    })
+}
+
+/// Checks the states of a machine, a branch or an item processor, which can reach only each other.
+fn scope<'a>(cx: &mut Context<'a>, machine: Node<'a>, language: &str) {
+    cx.each(machine, "States", |cx, states| {
+        states.is_map().then_some(()).filter(|()| value_function(states).is_none()).known()?;
+        cx.each(machine, "StartAt", |cx, start| target(cx, &DEFINITION, start, states));
+        for state in states.entries().map(|entry| entry.value) {
+            for path in ["Next", "Default", "Choices.*.Next", "Catch.*.Next"] {
+                cx.each(state, path, |cx, next| target(cx, &TRANSITION, next, states));
+            }
+            fields(cx, state, state.get("QueryLanguage").and_then(Node::text).unwrap_or(language));
+            for inner in ["Branches.*", "ItemProcessor", "Iterator"].map(|path| cx.select(state, path)).concat() {
+                cx.within(inner.scenario, |cx| scope(cx, inner.node, language));
+            }
+        }
+        Ok(())
+    });
+}
+
+fn target<'a>(cx: &mut Context<'a>, rule: &'static Rule, node: Node<'a>, states: Node<'a>) -> Outcome<'a> {
+    let name = Name::of(node).filter(|name| !name.text.contains("${") && is_closed(states)).known()?;
+    if states.get(name.text).is_none() && !cx.is_faulted(node) {
+        let finding = cx.report(rule, name, format!("there is no state {} here", quote(name.text)));
+        finding.suggest(name, states.entries().map(|entry| entry.name()));
+    }
+    Ok(())
+}
+
+fn fields<'a>(cx: &mut Context<'a>, state: Node<'a>, language: &str) {
+    let foreign: &[&str] = match language {
+        "JSONata" => &JSON_PATH_FIELDS,
+        "JSONPath" => &JSONATA_FIELDS,
+        _ => &[],
+    };
+    for entry in foreign.iter().filter_map(|field| state.find(field)) {
+        if !cx.is_faulted(entry.key) {
+            cx.report(
+                &DEFINITION,
+                entry,
+                format!("a state that queries with {language} cannot have `{}`", entry.name()),
+            );
+        }
+    }
+}

@@ -1,0 +1,124 @@
+//! Subnets and the networks that hold them.
+
+use cfnls_grammar::Node;
+use cfnls_model::{Branch, Section};
+use ipnet::IpNet;
+use rustc_hash::FxHashMap;
+
+use crate::Rule;
+use crate::context::{Context, Known, Outcome};
+use crate::rule::{Check, Example};
+use crate::rules::Rules;
+use crate::walk::fingerprint;
+use crate::wording;
+
+pub(super) static RULES: Rules = &[&OUTSIDE, &OVERLAP, &SAME_NETWORK];
+
+static OUTSIDE: Rule = Rule {
+    id: "E3059",
+    title: "A subnet's range lies within its VPC's",
+    reason: "EC2 refuses the subnet otherwise.",
+    example: Example {
+        bad: "Resources:\n  Network: {Type: AWS::EC2::VPC, Properties: {CidrBlock: 10.0.0.0/16}}\n  Public: {Type: AWS::EC2::Subnet, Properties: {VpcId: !Ref Network, CidrBlock: 10.1.0.0/24}}",
+        mend: ("10.1.0", "10.0.1"),
+    },
+    check: Check::At(&["AWS::EC2::Subnet"], outside),
+};
+
+static OVERLAP: Rule = Rule {
+    id: "E3060",
+    title: "The subnets of a VPC do not overlap",
+    reason: "EC2 refuses the second one.",
+    example: Example {
+        bad: "Resources:\n  Public: {Type: AWS::EC2::Subnet, Properties: {VpcId: vpc-0123abcd, CidrBlock: 10.0.0.0/23}}\n  Private: {Type: AWS::EC2::Subnet, Properties: {VpcId: vpc-0123abcd, CidrBlock: 10.0.1.0/24}}",
+        mend: ("/23", "/24"),
+    },
+    check: Check::Template(overlaps),
+};
+
+static SAME_NETWORK: Rule = Rule {
+    id: "E3714",
+    title: "A launch template's security groups and subnets are in one VPC",
+    reason: "No instance launches from it otherwise.",
+    example: Example {
+        bad: r"
+Resources:
+  Web: {Type: AWS::EC2::SecurityGroup, Properties: {VpcId: vpc-4567abcd, GroupDescription: web}}
+  Public: {Type: AWS::EC2::Subnet, Properties: {VpcId: vpc-0123abcd, CidrBlock: 10.0.0.0/24}}
+  Server:
+    Type: AWS::EC2::LaunchTemplate
+    Properties:
+      LaunchTemplateData: {SecurityGroupIds: [!Ref Web], NetworkInterfaces: [{SubnetId: !Ref Public}]}",
+        mend: ("4567", "0123"),
+    },
+    check: Check::At(&["AWS::EC2::LaunchTemplate LaunchTemplateData"], same_network),
+};
+
+fn range(node: Node) -> Option<IpNet> {
+    node.text()?.parse().ok()
+}
+
+fn outside<'a>(cx: &mut Context<'a>, subnet: Node<'a>) -> Outcome<'a> {
+    let block = cx.get(subnet, "CidrBlock")?.known()?;
+    let (own, vpc) = (range(block).known()?, cx.linked(subnet, "VpcId")?);
+    let primary = cx.get(subnet, "VpcId.@AWS::EC2::VPC.CidrBlock")?.known()?;
+    let mut ranges = vec![range(primary).known()?];
+    if ranges[0].contains(&own) || cx.template.is_open(Section::Resources) {
+        return Ok(());
+    }
+    for extension in cx.select_in_all("AWS::EC2::VPCCidrBlock", "") {
+        let is_for_ipv6 = extension.node.entries().any(|entry| entry.name().contains("Ipv6"));
+        if !is_for_ipv6 && cx.linked(extension.node, "VpcId")? == vpc {
+            ranges.push(cx.get(extension.node, "CidrBlock")?.and_then(range).known()?);
+        }
+    }
+    if !ranges.iter().any(|range| range.contains(&own)) {
+        let listed = wording::list(ranges.iter().map(IpNet::to_string), "and");
+        cx.report(&OUTSIDE, block, format!("`{own}` lies outside the VPC's {listed}"))
+            .related(primary, "the VPC's range");
+    }
+    Ok(())
+}
+
+/// Equal for two ways to name one VPC.
+fn network<'a>(cx: &Context<'a>, id: Node<'a>) -> u64 {
+    fingerprint(cx.referenced(id).map_or(id, |vpc| vpc.key()))
+}
+
+fn overlaps<'a>(cx: &mut Context<'a>) -> Outcome<'a> {
+    let mut networks: FxHashMap<u64, Vec<(IpNet, Branch)>> = FxHashMap::default();
+    for subnet in cx.template.resources().filter(|resource| resource.type_name() == "AWS::EC2::Subnet") {
+        let Some(vpc) = subnet.property("VpcId") else { continue };
+        let earlier = networks.entry(network(cx, vpc)).or_default();
+        for block in ["CidrBlock", "Ipv6CidrBlock"].map(|key| cx.select_in(subnet, key)).concat() {
+            let Some(own) = range(block.node) else { continue };
+            let clash = earlier.iter().find(|(other, place)| {
+                (own.contains(other) || other.contains(&own)) && cx.both(&block.scenario, &place.scenario).is_some()
+            });
+            if let Some((other, place)) = clash {
+                cx.report(&OVERLAP, block.node, format!("`{own}` overlaps `{other}` of another subnet"))
+                    .related(place.node, "the other subnet");
+            }
+            earlier.push((own, block));
+        }
+    }
+    Ok(())
+}
+
+fn same_network<'a>(cx: &mut Context<'a>, data: Node<'a>) -> Outcome<'a> {
+    for interface in cx.items(data, "NetworkInterfaces")? {
+        let wanted = cx.get(interface, "SubnetId.@AWS::EC2::Subnet.VpcId")?.known()?;
+        cx.each(data, "SecurityGroupIds.*", |cx, group| {
+            let actual = cx.get(group, "@AWS::EC2::SecurityGroup.VpcId")?.known()?;
+            let are_comparable = [actual, wanted].iter().all(|id| id.is_scalar())
+                || [actual, wanted].iter().all(|id| cx.referenced(*id).is_some());
+            if are_comparable && network(cx, actual) != network(cx, wanted) {
+                let finding =
+                    cx.report(&SAME_NETWORK, actual, "a launch template uses this group with a subnet of another VPC");
+                finding.related(group, "the launch template").related(wanted, "the subnet's VPC");
+            }
+            Ok(())
+        });
+    }
+    Ok(())
+}
