@@ -13,7 +13,7 @@ pub(super) fn finding(found: Located) -> Value {
     json!({
         "Filename": report.path.to_string_lossy(),
         "Id": id(found),
-        "Level": format!("{:?}", finding.rule.level()),
+        "Level": format!("{:?}", finding.level()),
         "Location": {
             "End": position(end),
             "Path": path(report.document.node_at(finding.span.start as usize)),

@@ -18,7 +18,7 @@ pub(super) fn quiet(Located { report, finding, start, .. }: Located) -> String {
 /// A workflow command, which GitHub Actions shows on the line of the pull request.
 pub(super) fn github(found: Located) -> String {
     let Located { report, finding, start, end } = found;
-    let command = match finding.rule.level() {
+    let command = match finding.level() {
         Level::Error => "error",
         Level::Warning => "warning",
         Level::Informational => "notice",

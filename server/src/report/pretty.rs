@@ -17,7 +17,7 @@ pub(super) fn all(reports: &[Report], has_colour: bool) -> String {
 }
 
 fn group(Located { report, finding, start, .. }: Located<'_>) -> Group<'_> {
-    let level = match finding.rule.level() {
+    let level = match finding.level() {
         Level::Error => annotate_snippets::Level::ERROR,
         Level::Warning => annotate_snippets::Level::WARNING,
         Level::Informational => annotate_snippets::Level::INFO,
@@ -58,8 +58,7 @@ fn summary(reports: &[Report]) -> Option<String> {
     let findings = || reports.iter().flat_map(|report| &report.findings);
     findings().next()?;
     let levels = [(Level::Error, "error"), (Level::Warning, "warning"), (Level::Informational, "note")];
-    let numbers =
-        levels.map(|(level, noun)| (findings().filter(|finding| finding.rule.level() == level).count(), noun));
+    let numbers = levels.map(|(level, noun)| (findings().filter(|finding| finding.level() == level).count(), noun));
     let counts: Vec<_> =
         numbers.into_iter().filter(|(number, _)| *number > 0).map(|(number, noun)| count(number, noun)).collect();
     let faulty = reports.iter().filter(|report| !report.findings.is_empty()).count();

@@ -28,7 +28,7 @@ fn descriptor(rule: &Rule) -> Value {
         "shortDescription": { "text": rule.title },
         "fullDescription": { "text": rule.reason },
         "help": { "text": rule.reason },
-        "defaultConfiguration": { "level": level(rule) },
+        "defaultConfiguration": { "level": level(rule.level()) },
     })
 }
 
@@ -39,7 +39,7 @@ fn result(Located { report, finding, .. }: Located, rules: &[&Rule]) -> Value {
     json!({
         "ruleId": finding.rule.id,
         "ruleIndex": rules.partition_point(|rule| rule.id < finding.rule.id),
-        "level": level(finding.rule),
+        "level": level(finding.level()),
         "message": message(&finding.to_string()),
         "locations": [{ "physicalLocation": location(report, finding.span) }],
         "relatedLocations": related.collect::<Value>(),
@@ -64,8 +64,8 @@ fn location(report: &Report, span: Span) -> Value {
     })
 }
 
-fn level(rule: &Rule) -> &'static str {
-    match rule.level() {
+fn level(level: Level) -> &'static str {
+    match level {
         Level::Error => "error",
         Level::Warning => "warning",
         Level::Informational => "note",

@@ -144,9 +144,12 @@ impl<'a> Context<'a> {
     pub fn get(&self, node: Node<'a>, path: &str) -> Outcome<'a, Option<Node<'a>>> {
         let mut found = self.decide(node)?;
         for key in path.split_terminator('.') {
-            let Some(map) = found else { break };
+            if let Some(type_name) = key.strip_prefix('@') {
+                found = self.decide(self.linked_properties(found.known()?, type_name)?)?;
+                continue;
+            }
+            let Some(map) = found else { continue };
             found = match map.get(key) {
-                _ if key.starts_with('@') => self.decide(self.linked_properties(map, &key[1..])?)?,
                 Some(value) => self.decide(value)?,
                 None if is_closed(map) => None,
                 None => return Err(Stop::Unknown),

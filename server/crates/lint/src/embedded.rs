@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 
 use cfnls_grammar::{Document, Node};
-use cfnls_model::Scenario;
+use cfnls_model::{Scenario, value_function};
 use cfnls_transform::Analysis;
 
 use crate::Finding;
@@ -20,6 +20,7 @@ impl<'a> Context<'a> {
         node: Node<'a>,
         check: impl for<'b> Fn(&mut Context<'b>, Node<'b>, Walk) -> Outcome<'b>,
     ) -> Outcome<'a> {
+        value_function(node).is_none().then_some(()).known()?;
         let Some(text) = node.as_str() else { return check(self, node, Walk::VALUES) };
         let document = Some(Document::parse(text)).filter(|found| found.errors().is_empty() && found.root().is_map());
         let analysis = Analysis::new(document.known()?, self.inputs.clone());

@@ -67,7 +67,9 @@ pub fn check_among(analysis: &Analysis, settings: &Settings, neighbours: Neighbo
         run_on_strings(&mut cx);
         findings = cx.findings;
     }
-    rules::soften_under_macro(&mut findings, analysis.written(), &settings.selection);
+    if analysis.written().has_macro() {
+        findings.iter_mut().for_each(soften);
+    }
     suppress::apply(&mut findings, analysis, &settings.selection);
     finish(findings)
 }
@@ -89,8 +91,8 @@ fn run_on_template(cx: &mut Context) {
 
 fn run_on_resources(cx: &mut Context) {
     for resource in cx.template.resources().filter(|resource| resource.body().is_map()) {
-        // A resource that is never created is still worth reading.
-        let scenario = cx.template.scenario_at(resource.body()).unwrap_or_default();
+        // No service ever sees a resource whose condition cannot hold.
+        let Some(scenario) = cx.template.scenario_at(resource.body()) else { continue };
         let own_type = Some(resource.type_name()).filter(|name| !name.is_empty());
         cx.first_of_resource = cx.findings.len();
         cx.within(scenario, |cx| {
@@ -136,6 +138,15 @@ fn run_on_strings(cx: &mut Context) {
         for (_, check) in checks.iter().filter(|(needle, _)| text.contains(needle)) {
             cx.explore(|cx| check(cx, node));
         }
+    }
+}
+
+/// A macro may rewrite anything but the syntax and its own name, and we cannot run it.
+fn soften(finding: &mut Finding) {
+    if finding.level() == Level::Error && !rules::is_about_syntax(finding.rule) && finding.rule.id != "E1005" {
+        finding.is_doubtful = true;
+        finding.message = format!("unless the macro rewrites this: {}", finding.message);
+        finding.fixes.clear();
     }
 }
 

@@ -1,13 +1,15 @@
 use cfnls_format::Edit;
 use cfnls_grammar::Span;
 
-use crate::Rule;
 use crate::place::Place;
+use crate::{Level, Rule};
 
 /// One mistake in a template. Spans point into the text that the user wrote.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Finding {
     pub rule: &'static Rule,
+    /// Whether a macro may yet put it right, which makes an error a warning.
+    pub(crate) is_doubtful: bool,
     pub span: Span,
     /// The thing and the cause, as plain text with names in backticks.
     pub message: String,
@@ -60,7 +62,20 @@ impl std::fmt::Display for Finding {
 
 impl Finding {
     pub(crate) fn new(rule: &'static Rule, span: Span, message: String) -> Self {
-        Self { rule, span, message, help: None, related: Vec::new(), fixes: Vec::new(), circumstances: Vec::new() }
+        Self {
+            rule,
+            is_doubtful: false,
+            span,
+            message,
+            help: None,
+            related: Vec::new(),
+            fixes: Vec::new(),
+            circumstances: Vec::new(),
+        }
+    }
+
+    pub fn level(&self) -> Level {
+        if self.is_doubtful { Level::Warning } else { self.rule.level() }
     }
 
     pub(crate) fn help(&mut self, help: impl Into<String>) -> &mut Self {

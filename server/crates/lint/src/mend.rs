@@ -54,8 +54,7 @@ fn step(state: &Mended, risk: Safety, check: impl Fn(&Document) -> Vec<Finding>)
             return None;
         }
         let findings = check(&document);
-        let mut ids: Vec<_> =
-            findings.iter().filter(|it| it.rule.level() == Level::Error).map(|it| it.rule.id).collect();
+        let mut ids: Vec<_> = findings.iter().filter(|it| it.level() == Level::Error).map(|it| it.rule.id).collect();
         ids.sort_unstable();
         ids.dedup();
         // Fixes that are right one by one may be wrong together, as when they empty a section. One unsafe

@@ -10,6 +10,8 @@ use crate::context::Context;
 pub(crate) enum Yield {
     /// A string, which CloudFormation also takes for a number or a boolean.
     Text,
+    /// An attribute that is a number or a boolean, which CloudFormation does not take for a string.
+    Typed,
     List,
 }
 
@@ -17,6 +19,7 @@ impl Yield {
     pub fn noun(self) -> &'static str {
         match self {
             Self::Text => "a string",
+            Self::Typed => "a number or a boolean",
             Self::List => "a list",
         }
     }
@@ -25,6 +28,7 @@ impl Yield {
         types.is_empty()
             || types.intersects(match self {
                 Self::Text => Types::STRING | Types::INTEGER | Types::NUMBER | Types::BOOLEAN,
+                Self::Typed => Types::INTEGER | Types::NUMBER | Types::BOOLEAN,
                 Self::List => Types::ARRAY,
             })
     }
@@ -57,6 +61,14 @@ impl<'a> Context<'a> {
             },
             _ => {
                 let types = self.attribute_schema(reference)?.all_types();
+                // DocumentDB's schema calls the port a number, but it arrives as a string.
+                let is_mislabelled = self.names.resource(name)?.type_name() == "AWS::DocDB::DBCluster";
+                if !types.is_empty()
+                    && (Types::INTEGER | Types::NUMBER | Types::BOOLEAN).contains(types)
+                    && !is_mislabelled
+                {
+                    return Some(Yield::Typed);
+                }
                 let [may_be_text, may_be_list] = [Yield::Text, Yield::List].map(|kind| kind.fits(types));
                 list_if(may_be_list).filter(|_| may_be_text != may_be_list && !types.contains(Types::OBJECT))
             }

@@ -100,6 +100,10 @@ impl<'t, 'd> Resolver<'t, 'd> {
                 [Value::Text(index), Value::List(items)] => items.get(index.parse::<usize>().ok()?).cloned(),
                 _ => None,
             }),
+            Function::ToJsonString if argument.descendants().all(|node| node.function().is_none()) => {
+                let value = Value::Text(argument.to_json().to_string().into());
+                Some(vec![Candidate { value, source: call, scenario: scenario.clone() }])
+            }
             Function::Length => self.apply(call, [argument], scenario, |operands| match &operands[..] {
                 [Value::List(items)] => Some(Value::Text(items.len().to_string().into())),
                 _ => None,

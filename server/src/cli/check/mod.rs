@@ -87,7 +87,7 @@ fn emit(reports: &[Report], config: &Config, is_stdout_taken: bool) -> Result<()
 
 fn exit_code(reports: &[Report], config: &Config) -> u8 {
     let failing = THRESHOLDS.iter().position(|name| Some(*name) == config.text("non_zero_exit_code"));
-    let has = |level| reports.iter().flat_map(|report| &report.findings).any(|finding| finding.rule.level() == level);
+    let has = |level| reports.iter().flat_map(|report| &report.findings).any(|finding| finding.level() == level);
     EXIT_BITS
         .into_iter()
         .take(failing.unwrap_or(EXIT_BITS.len()))

@@ -43,7 +43,7 @@ pub(super) fn of(view: &View, finding: &Finding) -> Diagnostic {
     });
     Diagnostic {
         range: view.text.range(finding.span),
-        severity: Some(match finding.rule.level() {
+        severity: Some(match finding.level() {
             Level::Error => DiagnosticSeverity::ERROR,
             Level::Warning => DiagnosticSeverity::WARNING,
             Level::Informational => DiagnosticSeverity::INFORMATION,

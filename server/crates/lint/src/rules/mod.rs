@@ -12,14 +12,20 @@ use std::sync::LazyLock;
 use cfnls_grammar::Node;
 use cfnls_model::{Section, Template, loop_variables, value_function};
 
-pub(crate) use self::template::macros::soften_under_macro;
 pub(crate) use self::template::syntax::is_about_syntax;
 use crate::Rule;
 
 type Rules = &'static [&'static Rule];
 
 static ALL: LazyLock<Vec<&Rule>> = LazyLock::new(|| {
-    let families = [template::MODULES, setup::MODULES, functions::MODULES, resources::MODULES, properties::MODULES, services::MODULES];
+    let families = [
+        template::MODULES,
+        setup::MODULES,
+        functions::MODULES,
+        resources::MODULES,
+        properties::MODULES,
+        services::MODULES,
+    ];
     let mut all: Vec<&Rule> = families.into_iter().flatten().copied().flatten().copied().collect();
     all.sort_unstable_by_key(|rule| rule.id);
     all

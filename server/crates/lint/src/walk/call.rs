@@ -1,13 +1,14 @@
 //! A function where a schema expects a value.
 
 use cfnls_grammar::{Function, Node};
-use cfnls_model::{Candidate, Value, is_no_value};
+use cfnls_model::{Candidate, Choice, Parameter, Value, is_no_value};
 use cfnls_schema::{Schema, Types};
 
 use super::{PASS, Subject, UNKNOWN, Verdict, Walk, nouns};
 use crate::context::{Context, Known, Stop};
 use crate::place::Place;
 use crate::rules::functions::{blame, is_logical};
+use crate::rules::properties::keywords::{ENUM, PATTERN, RANGE, TYPE};
 use crate::rules::properties::{links, resolved};
 use crate::yields::Yield;
 use crate::{Finding, Safety, fixes, wording};
@@ -36,7 +37,9 @@ impl Walk {
                 function.key(),
                 actual.noun()
             );
-            let finding = cx.report(blame(cx.template, call), call, message);
+            // A policy that takes one of a few words answers for whatever stands in their place.
+            let walk = Self { rule: schema.enum_values().and(schema.rule()), ..self };
+            let finding = walk.report(cx, blame(cx.template, call), call, message);
             if actual == Yield::Text && types.contains(Types::ARRAY) {
                 finding.fix(Safety::Unsafe, "Make it a list of one item", [fixes::replace(call, vec![call.into()])]);
             }
@@ -62,9 +65,8 @@ impl Walk {
     /// Every value that a parameter offers must fit. Of a mapping's values, one that fits is enough.
     fn values<'a>(self, cx: &mut Context<'a>, call: Node<'a>, schema: Schema) {
         let Some(rule) = call.function().and_then(resolved::rule_for).filter(|_| limits_values(schema)) else { return };
-        let mut candidates = cx.resolve(call);
-        // An empty default means "not given", and a condition is expected to guard it.
-        candidates.retain(|candidate| !candidate.scenario.choices().iter().any(|choice| choice.value.is_empty()));
+        let mut candidates = if call.function() == Some(Function::GetAZs) { Vec::new() } else { cx.resolve(call) };
+        candidates.extend(implied(cx, call));
         let count = candidates.len();
         candidates.retain(|candidate| {
             self.probing().value(cx, Subject::Resolved(call, &candidate.value), schema) == Ok(false)
@@ -76,9 +78,13 @@ impl Walk {
             let start = cx.findings.len();
             _ = Self::VALUES.value(cx, Subject::Resolved(call, &value), schema);
             let Some(mut finding) = cx.findings.split_off(start).into_iter().next() else { continue };
+            let is_about_bounds = [&ENUM, &PATTERN, &RANGE].contains(&finding.rule);
+            // No value of a mapping is a map, whatever the parameters.
+            let is_hopeless = finding.rule == &TYPE && call.function() == Some(Function::FindInMap);
+            let rule = if is_hopeless { blame(cx.template, call) } else { rule };
             finding = Finding { rule, fixes: Vec::new(), ..finding };
             let supposed = scenario.beyond(&cx.scenario);
-            if call.function() == Some(Function::Ref) && !call.holds(source) {
+            if call.function() == Some(Function::Ref) && !call.holds(source) && is_about_bounds {
                 // The value is wrong where the parameter offers it.
                 finding.span = Place::span(&source);
                 finding.related(call, "the parameter is used here");
@@ -95,6 +101,33 @@ impl Walk {
             }
         }
     }
+}
+
+/// Values that the resolver leaves open, but that an expression is sure to be allowed to take.
+fn implied<'a>(cx: &Context<'a>, call: Node<'a>) -> Vec<Candidate<'a>> {
+    let candidate = |value, source| Candidate { value, source, scenario: cx.scenario.clone() };
+    if call.function() == Some(Function::GetAZs) {
+        let zones = cx.region.availability_zones().iter().map(|zone| Value::Text((*zone).into()));
+        return Vec::from_iter((zones.len() > 0).then(|| candidate(Value::List(zones.collect()), call)));
+    }
+    let parameter = call.argument_of(Function::Ref).and_then(|name| cx.template.parameter(name.text()?));
+    let is_open = |found: &Parameter| found.allowed_values().next().is_none() && !cx.inputs.contains_key(found.name());
+    let bounds = parameter
+        .filter(is_open)
+        .into_iter()
+        .flat_map(|found| ["MinValue", "MaxValue"].map(|key| found.body().get(key)));
+    // A condition may guard a bound, as in "0 turns it off".
+    let is_reachable = |bound: &Node<'a>| {
+        let choice = |found: Parameter<'a>| {
+            Some(Choice { name: found.name(), value: bound.deployed_text()?, source: Some(*bound) })
+        };
+        parameter.and_then(choice).and_then(|choice| cx.template.choose(&cx.scenario, choice)).is_some()
+    };
+    bounds
+        .flatten()
+        .filter(is_reachable)
+        .filter_map(|bound| Some(candidate(Value::Text(bound.deployed_text()?), bound)))
+        .collect()
 }
 
 /// Whether some string, or list of strings, would fail `schema`. Most schemas take any, which spares resolving.

@@ -3,14 +3,17 @@
 use std::cmp::Reverse;
 
 use cfnls_grammar::Node;
+use cfnls_model::Resource;
 use cfnls_schema::{Schema, Schemas};
 
 use super::{FAIL, PASS, Subject, Verdict, Walk, both};
 use crate::context::Context;
 use crate::place::Place;
 use crate::rules::properties::formats;
-use crate::rules::properties::keywords::{ANY_OF, FORBIDDEN, ITEM_ORDER, ONE_OF, TYPE};
-use crate::{Finding, Rule, wording};
+use crate::rules::properties::keywords::{
+    ANY_OF, FORBIDDEN, IGNORED_BY_SAM, ITEM_ORDER, ONE_OF, TYPE, UNKNOWN_PROPERTY,
+};
+use crate::{Finding, Level, Rule, wording};
 
 impl Walk {
     pub(super) fn choices<'a>(self, cx: &mut Context<'a>, subject: Subject<'_, 'a>, schema: Schema) -> Verdict<'a> {
@@ -124,10 +127,12 @@ impl Walk {
             } else if let Some((_, findings)) = attempts.into_iter().min_by_key(|(inner, findings)| {
                 (!is_named(node, *inner), Reverse(likeness(node, *inner)), findings.len())
             }) {
-                let rule = walk.rule.and_then(Rule::find).unwrap_or(rule);
+                let is_ignored = findings.iter().all(|finding| finding.rule == &UNKNOWN_PROPERTY)
+                    && cx.resource_of(node).is_ok_and(Resource::is_serverless);
+                let rule = if is_ignored { &IGNORED_BY_SAM } else { walk.rule.and_then(Rule::find).unwrap_or(rule) };
                 let keeps_its_rule = |finding: &Finding| {
                     finding.rule == &ITEM_ORDER
-                        || finding.rule.level() != rule.level()
+                        || finding.rule.level() != Level::Error
                         || self.rule.is_none() && node.is_scalar() && finding.rule.id.starts_with("E11")
                 };
                 cx.findings.extend(

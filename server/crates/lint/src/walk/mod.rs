@@ -16,7 +16,7 @@ use cfnls_grammar::{Function, Kind, Node};
 use cfnls_model::{Value, value_function};
 use cfnls_schema::{Schema, Types};
 
-use crate::context::{Context, DYNAMIC_REFERENCE, Outcome, Stop};
+use crate::context::{Context, Outcome, Stop};
 use crate::place::Place;
 use crate::rules::properties::keywords::TYPE;
 use crate::yields::Yield;
@@ -68,8 +68,7 @@ pub(crate) struct Walk {
 
 impl Walk {
     /// For values in which functions are evaluated, such as properties.
-    pub const VALUES: Self =
-        Self { rule: None, evaluates_functions: true, placeholder: DYNAMIC_REFERENCE, is_probing: false };
+    pub const VALUES: Self = Self { rule: None, evaluates_functions: true, placeholder: "resolve:", is_probing: false };
     /// For the structure of a template, where a function is just a map.
     pub const STRUCTURE: Self = Self { evaluates_functions: false, ..Self::VALUES };
 

@@ -34,7 +34,9 @@ fn ids_are_unique() {
 #[test]
 fn bad_examples_break_their_rule() {
     let missed = rules().filter(|rule| count(&rule.example.bad(), rule) == 0);
-    assert_none(missed.map(|rule| format!("{rule:?}: {:?}", crate::summary(&Example::in_full(&rule.example.bad())))).collect());
+    assert_none(
+        missed.map(|rule| format!("{rule:?}: {:?}", crate::summary(&Example::in_full(&rule.example.bad())))).collect(),
+    );
 }
 
 #[test]
@@ -42,7 +44,9 @@ fn good_examples_keep_their_rule_and_have_no_error() {
     let is_fault = |finding: &Finding, rule: &Rule| finding.rule == rule || finding.rule.level() == Level::Error;
     let faulty =
         rules().filter(|rule| findings(&rule.example.good(), rule).iter().any(|finding| is_fault(finding, rule)));
-    assert_none(faulty.map(|rule| format!("{rule:?}: {:?}", crate::summary(&Example::in_full(&rule.example.good())))).collect());
+    assert_none(
+        faulty.map(|rule| format!("{rule:?}: {:?}", crate::summary(&Example::in_full(&rule.example.good())))).collect(),
+    );
 }
 
 #[test]

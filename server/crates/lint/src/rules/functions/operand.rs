@@ -77,9 +77,11 @@ impl<'c, 'a> Call<'c, 'a> {
                 return branches.for_each(|branch| self.operand(branch, role, wanted, nested));
             }
             (Some(function), _) => {
-                if let Some(actual) =
-                    self.cx.yield_of_call(operand).filter(|actual| *actual != wanted && !is_no_value(operand))
-                {
+                if let Some(actual) = self.cx.yield_of_call(operand).filter(|&actual| {
+                    actual != wanted
+                        && (actual, self.function) != (Yield::Typed, Function::Cidr)
+                        && !is_no_value(operand)
+                }) {
                     let message = format!(
                         "{role} of `{name}` must be {}, but this `{}` returns {}",
                         wanted.noun(),

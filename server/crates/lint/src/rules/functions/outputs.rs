@@ -44,9 +44,10 @@ fn outputs<'a>(cx: &mut Context<'a>) -> Outcome<'a> {
 fn string<'a>(cx: &mut Context<'a>, rule: &'static Rule, node: Node<'a>) -> Outcome<'a> {
     let actual = match value_function(node) {
         Some(function) if is_logical(function) => wording::describe(node),
-        Some(function) if cx.yield_of_call(node) == Some(Yield::List) => {
-            format!("the list that this `{}` returns", function.key())
-        }
+        Some(function) => match cx.yield_of_call(node) {
+            None | Some(Yield::Text) => return Ok(()),
+            Some(actual) => format!("{}, which this `{}` returns", actual.noun(), function.key()),
+        },
         None if node.is_list() || is_closed(node) => wording::describe(node),
         _ => return Ok(()),
     };

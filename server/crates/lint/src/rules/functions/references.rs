@@ -10,6 +10,7 @@ use crate::context::{Context, Known, Outcome, is_closed};
 use crate::rule::{Check, Example};
 use crate::rules::Rules;
 use crate::rules::is_evaluated;
+use crate::rules::template::structure::RESOURCE;
 use crate::wording::{self, quote};
 use crate::yields::Yield;
 use crate::{Rule, Safety, fixes};
@@ -131,9 +132,15 @@ fn value<'a>(cx: &mut Context<'a>, reference: &Reference<'a>) -> Outcome<'a> {
     let is_parameter =
         takes_parameter && (cx.template.parameter(name.text).is_some() || PSEUDO_PARAMETERS.contains(&name.text));
     let rule = || blame(cx.template, call);
-    if reference.kind == ReferenceKind::Sub && cx.yield_of(reference) == Some(Yield::List) {
-        cx.report(rule(), name, format!("{} is a list, and `Fn::Sub` takes only strings", quote(name.text)))
-            .help("join it with `Fn::Join`, in a variable");
+    let in_string = (reference.kind == ReferenceKind::Sub).then(|| cx.yield_of(reference)).flatten();
+    if let Some(actual) = in_string.filter(|actual| *actual != Yield::Text) {
+        let name = reference.attribute.unwrap_or(name);
+        let finding = cx.report(
+            rule(),
+            name,
+            format!("{} is {}, and `Fn::Sub` takes only strings", quote(name.text), actual.noun()),
+        );
+        finding.help = (actual == Yield::List).then(|| "join it with `Fn::Join`, in a variable".to_owned());
     } else if is_parameter
         || reference.kind == ReferenceKind::GetAtt
             && reference.attribute.is_none()
@@ -287,6 +294,7 @@ fn unknown_entry<'a>(cx: &mut Context<'a>, reference: &Reference<'a>) {
     }
     let rule = match (reference.call, reference.owner.map(|owner| owner.section)) {
         (Some(call), _) => blame(cx.template, call),
+        (None, Some(Section::Resources)) if reference.node.as_bool().is_some() => &RESOURCE,
         (None, Some(Section::Resources)) => &RESOURCE_CONDITION,
         (None, Some(Section::Outputs)) => &OUTPUT_CONDITION,
         (None, _) => &LABELLED,

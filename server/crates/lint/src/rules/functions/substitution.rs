@@ -2,7 +2,7 @@
 
 use cfnls_format::Value;
 use cfnls_grammar::{Function, Node};
-use cfnls_model::{INCLUDE, PSEUDO_PARAMETERS, SERVERLESS, Section, loop_variables, outermost_if, sub};
+use cfnls_model::{INCLUDE, PSEUDO_PARAMETERS, Resource, SERVERLESS, Section, loop_variables, outermost_if, sub};
 
 use crate::context::{Context, Known, Outcome, supplies_keys};
 use crate::rule::{Check, Example};
@@ -129,7 +129,7 @@ fn is_declared(cx: &Context, name: &str) -> bool {
 fn missing_ref<'a>(cx: &mut Context<'a>, node: Node<'a>) -> Outcome<'a> {
     let name = node.text().filter(|text| PSEUDO_PARAMETERS.contains(text)).known()?;
     let is_operand =
-        node.ancestors().any(|holder| matches!(holder.function(), Some(Function::Ref | Function::Transform)));
+        node.ancestors().any(|holder| holder.get("Ref").is_some() || holder.function() == Some(Function::Transform));
     if !is_operand && is_plain_value(cx, node) {
         let finding = cx.report(&MISSING_REF, node, format!("`{name}` is only text without `Ref`"));
         finding.fix(Safety::Unsafe, "Add `Ref`", [fixes::replace(node, Value::call(Function::Ref, name))]);
@@ -194,6 +194,7 @@ fn join<'a>(cx: &mut Context<'a>, call: Node<'a>) -> Outcome<'a> {
         && list.items().all(fits_in_string)
         && !call.is_generated()
         && !cx.is_from_cdk()
+        && !cx.resource_of(call).is_ok_and(Resource::is_serverless)
     {
         cx.report(&JOIN, call, "this `Fn::Join` would be one string as `Fn::Sub`");
     }

@@ -256,7 +256,10 @@ static FORMATS: &[Format] = &[
         noun: "an AMI id",
         sample: "ami-0123456789abcdef0",
         hints: &["Image", "Ami"],
-        accepts: |text| is_id(text, "ami-") || text.starts_with("resolve:ssm:"),
+        accepts: |text| {
+            text.strip_prefix("ami-").is_some_and(|id| is_made_of(id, 8..=8, "") || is_made_of(id, 17..=17, ""))
+                || text.starts_with("resolve:ssm:")
+        },
     },
     Format {
         name: "AWS::Logs::LogGroup.Name",

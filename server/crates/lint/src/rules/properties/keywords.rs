@@ -13,6 +13,7 @@ use crate::{Rule, Safety, fixes, wording};
 
 pub(super) static RULES: Rules = &[
     &UNKNOWN_PROPERTY,
+    &IGNORED_BY_SAM,
     &REQUIRED,
     &ITEM_ORDER,
     &TYPE,
@@ -255,6 +256,26 @@ Properties:
 /// The keywords that have no rule of their own.
 pub(crate) use self::UNKNOWN_PROPERTY as CONTAINS;
 pub(crate) use self::UNKNOWN_PROPERTY as FORBIDDEN;
+
+pub(crate) static IGNORED_BY_SAM: Rule = Rule {
+    id: "WX003",
+    title: "The settings inside a SAM property are known",
+    reason: "SAM drops a key that it does not know there, so a misspelt setting has no effect.",
+    example: Example {
+        bad: r"
+Transform: AWS::Serverless-2016-10-31
+Resources:
+  Api:
+    Type: AWS::Serverless::Api
+    Properties:
+      StageName: live
+      Auth:
+        Authorizers:
+          Login: {UserPoolArn: !ImportValue pool, Identity: {Heeder: Token}}",
+        mend: ("Heeder", "Header"),
+    },
+    check: Check::Elsewhere,
+};
 
 fn properties<'a>(cx: &mut Context<'a>, resource: Resource<'a>) -> Outcome<'a> {
     let schema = cx.settings.overrides.schema(cx.names.type_of(resource).known()?);

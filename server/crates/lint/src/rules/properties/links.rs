@@ -70,12 +70,10 @@ fn find_and_report<'a>(cx: &mut Context<'a>, call: Node<'a>, wanted: Schema) -> 
         _ => return None,
     };
     let mut given = formats_of(given);
-    // A group in a VPC is known by its id alone.
-    if given.len() > 1
-        && resource.type_name() == "AWS::EC2::SecurityGroup"
-        && resource.property("VpcId").is_some_and(|vpc| vpc.function() != Some(Function::If))
-    {
-        given.retain(|format| format.name.ends_with(".Id"));
+    // `Ref` gives the id of a group that names its VPC, and the name of one that does not.
+    if given.len() > 1 && resource.type_name() == "AWS::EC2::SecurityGroup" {
+        let has_vpc = cx.has(resource.properties()?, "VpcId").ok()?;
+        given.retain(|format| format.name.ends_with(".Id") == has_vpc);
     }
     let is_hinted = |format: &&Format| format.hints.iter().any(|hint| name.contains(hint));
     let may_be_anything = name == "Value" || name.starts_with("Outputs.") || name.starts_with("Attributes.");

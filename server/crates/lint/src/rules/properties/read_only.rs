@@ -16,7 +16,7 @@ static READ_ONLY: Rule = Rule {
 };
 
 fn read_only<'a>(cx: &mut Context<'a>, resource: Resource<'a>) -> Outcome<'a> {
-    let properties = resource.properties().filter(|_| !resource.is_custom()).known()?;
+    let properties = resource.properties().filter(|_| !resource.is_custom() && !resource.is_serverless()).known()?;
     for path in cx.names.type_of(resource).known()?.read_only() {
         if path.segments().next().and_then(|key| properties.get(key)).is_some() {
             cx.each(properties, &path.to_string(), |cx, value| {

@@ -12,7 +12,7 @@ static REPEAT: Rule = Rule {
     title: "A list whose order does not matter has no item twice",
     reason: "The type allows it, but the second item adds nothing and often stands where another was meant.",
     example: Example {
-        bad: "Type: AWS::EC2::VPCEndpointService\nProperties:\n  SupportedRegions: [eu-west-1, eu-west-1]",
+        bad: "Type: AWS::MediaLive::ChannelPlacementGroup\nProperties:\n  Nodes: [node-1, node-1]",
         mend: ("1]", "2]"),
     },
     check: Check::Elsewhere,

@@ -6,7 +6,7 @@ use crate::Rule;
 use crate::rule::{Check, Example};
 use crate::rules::Rules;
 
-pub(super) static RULES: Rules = &[&REF, &SUB, &JOIN, &SPLIT, &FIND_IN_MAP, &SELECT];
+pub(super) static RULES: Rules = &[&REF, &SUB, &JOIN, &SPLIT, &FIND_IN_MAP, &SELECT, &GET_AZS, &TO_JSON_STRING];
 
 static REF: Rule = Rule {
     id: "W1030",
@@ -114,6 +114,34 @@ Resources:
     check: Check::Elsewhere,
 };
 
+static GET_AZS: Rule = Rule {
+    id: "W1036",
+    title: "What `Fn::GetAZs` comes to suits the property",
+    reason: "The region's zones would be refused if they were written there.",
+    example: Example {
+        bad: "Type: AWS::ElasticLoadBalancingV2::LoadBalancer\nProperties:\n  Subnets: !GetAZs ''",
+        mend: ("!GetAZs ''", "!Split [',', !ImportValue subnets]"),
+    },
+    check: Check::Elsewhere,
+};
+
+static TO_JSON_STRING: Rule = Rule {
+    id: "W1040",
+    title: "What `Fn::ToJsonString` comes to suits the property",
+    reason: "The JSON text would be refused if it were written there.",
+    example: Example {
+        bad: r"
+Transform: AWS::LanguageExtensions
+Resources:
+  Bucket:
+    Type: AWS::S3::Bucket
+    Properties:
+      BucketName: {Fn::ToJsonString: [shop]}",
+        mend: ("{Fn::ToJsonString: [shop]}", "shop"),
+    },
+    check: Check::Elsewhere,
+};
+
 pub(crate) fn rule_for(function: Function) -> Option<&'static Rule> {
     match function {
         Function::Ref => Some(&REF),
@@ -122,6 +150,8 @@ pub(crate) fn rule_for(function: Function) -> Option<&'static Rule> {
         Function::Split => Some(&SPLIT),
         Function::FindInMap => Some(&FIND_IN_MAP),
         Function::Select => Some(&SELECT),
+        Function::GetAZs => Some(&GET_AZS),
+        Function::ToJsonString => Some(&TO_JSON_STRING),
         _ => None,
     }
 }

@@ -37,8 +37,8 @@ fn retention<'a>(cx: &mut Context<'a>, resource: Resource<'a>) -> Outcome<'a> {
             return Ok(());
         }
     }
-    let mut missing = Vec::new();
-    for period in periods {
+    let mut missing: Vec<&str> = Vec::new();
+    for &period in periods {
         missing.extend((!has(period)?).then_some(period));
     }
     if !missing.is_empty() {

@@ -176,7 +176,7 @@ fn is_address_domain(domain: &str) -> bool {
 
 fn image<'a>(cx: &mut Context<'a>, instance: Node<'a>) -> Outcome<'a> {
     let inherited = "LaunchTemplate.LaunchTemplateId.@AWS::EC2::LaunchTemplate.LaunchTemplateData.ImageId";
-    let may_inherit = || Ok(cx.has(instance, "LaunchTemplate.LaunchTemplateName")? || cx.has(instance, inherited)?);
+    let may_inherit = || Ok(cx.has(instance, "LaunchTemplate")? && cx.has(instance, inherited)?);
     if !cx.has(instance, "ImageId")? && !may_inherit()? && !instance.entries().any(|entry| cx.is_faulted(entry.key)) {
         let finding = cx.report(&IMAGE, instance, "this instance needs `ImageId`, or a launch template that has one");
         if instance.get("ImageId").is_none() {

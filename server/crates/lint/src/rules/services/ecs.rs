@@ -1,9 +1,12 @@
 //! ECS tasks and services.
 
 use std::ops::RangeInclusive;
+use std::sync::LazyLock;
 
 use cfnls_grammar::Node;
 use cfnls_model::Name;
+use cfnls_schema::Schema;
+use serde_json::json;
 
 use crate::context::{Context, Known, Outcome};
 use crate::rows::Demand::*;
@@ -11,6 +14,7 @@ use crate::rows::Row;
 use crate::rows::Test::*;
 use crate::rule::{Check, Example, Places};
 use crate::rules::Rules;
+use crate::walk::Walk;
 use crate::wording::{self, quote};
 use crate::{Rule, Safety, fixes};
 
@@ -267,6 +271,11 @@ fn log_options<'a>(cx: &mut Context<'a>, logging: Node<'a>) -> Outcome<'a> {
         let finding =
             cx.report(&LOG_OPTIONS, entry, format!("the `awslogs` driver has no option {}", quote(entry.name())));
         finding.suggest(Name::of(entry.key).known()?, KNOWN);
+    }
+    if let Some(group) = options.get("awslogs-group") {
+        static NAME: LazyLock<Schema> =
+            LazyLock::new(|| Schema::compile(&json!({"format": "AWS::Logs::LogGroup.Name"})));
+        Walk::VALUES.check(cx, group, *NAME);
     }
     if !missing.is_empty() {
         cx.report(

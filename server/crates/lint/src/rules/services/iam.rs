@@ -6,7 +6,6 @@ use cfnls_model::is_no_value;
 
 use super::iam_actions;
 use crate::context::{Context, Known, Outcome};
-use crate::rows::Demand;
 use crate::rule::{Check, Example};
 use crate::rules::Rules;
 use crate::wording::quote;

@@ -2,7 +2,6 @@
 
 use cfnls_grammar::Node;
 use cfnls_model::Name;
-use cfnls_model::SERVERLESS;
 use cfnls_schema::iam::Service;
 
 use super::iam::each_value;

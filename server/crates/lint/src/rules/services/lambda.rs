@@ -49,7 +49,7 @@ Properties:
                 when: &[
                     Any(&[Is("PackageType", &["Zip"]), Has("Code.S3Key"), Has("CodeUri"), Has("InlineCode")]),
                     Any(&[Lacks("PackageType"), Is("PackageType", &["Zip"])]),
-                    Lacks("ImageUri"),
+                    Lacks("Code.ZipFile"),
                 ],
                 then: &[Needs(&["Handler", "Runtime"])],
             },

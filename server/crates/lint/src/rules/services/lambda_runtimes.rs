@@ -40,9 +40,9 @@ Type: AWS::Lambda::Function
 Properties:
   Role: !ImportValue role
   Handler: main.run
-  Runtime: python3.8
+  Runtime: python3.7
   Code: {S3Bucket: shop, S3Key: code.zip}",
-        mend: ("3.8", "3.13"),
+        mend: ("3.7", "3.13"),
     },
     check: Check::Elsewhere,
 };
@@ -141,7 +141,7 @@ fn snap_start<'a>(cx: &mut Context<'a>, function: Node<'a>) -> Outcome<'a> {
     if !cx.has(function, "SnapStart")? {
         let runtime = cx.get(function, "Runtime")?.known()?;
         if runtime.text().is_some_and(|name| name.starts_with("java") && has_snap_start(name)) && is_offered {
-            cx.report(&JAVA, runtime, "SnapStart would shorten this function's cold starts");
+            cx.report(&JAVA, cx.resource_of(function)?, "SnapStart would shorten this function's cold starts");
         }
         return Ok(());
     }

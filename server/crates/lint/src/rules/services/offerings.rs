@@ -265,7 +265,7 @@ static RDS_CLASS_FOR_VERSION: Rule = Rule {
 Type: AWS::RDS::DBInstance
 Properties:
   Engine: postgres
-  EngineVersion: '17'
+  EngineVersion: '18.3'
   AllocatedStorage: 20
   DBInstanceClass: db.t2.micro",
         mend: ("t2", "t4g"),

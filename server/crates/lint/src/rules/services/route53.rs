@@ -4,7 +4,6 @@ use std::net::{Ipv4Addr, Ipv6Addr};
 
 use cfnls_grammar::Node;
 
-use crate::Rule;
 use crate::context::{Context, Known, Outcome};
 use crate::rows::Demand::*;
 use crate::rows::Row;
@@ -12,6 +11,7 @@ use crate::rows::Test::*;
 use crate::rule::{Check, Example, Places};
 use crate::rules::Rules;
 use crate::wording::quote;
+use crate::{Rule, Safety, fixes};
 
 pub(super) static RULES: Rules = &[&VALUES, &ALIAS, &ZONE_NAME, &ALARM];
 

@@ -2,7 +2,6 @@
 
 mod aliases;
 mod cycles;
-pub(super) mod macros;
 mod names;
 mod parameters;
 mod quotas;
@@ -14,7 +13,6 @@ mod unused;
 pub(super) static MODULES: &[super::Rules] = &[
     aliases::RULES,
     cycles::RULES,
-    macros::RULES,
     names::RULES,
     parameters::RULES,
     quotas::RULES,

@@ -66,7 +66,9 @@ fn type_name<'a>(cx: &mut Context<'a>, parameter: Parameter<'a>) -> Outcome<'a> 
         parameter.is_stored() || parameter.is_list() && !name.text.starts_with("List<AWS::SSM::Parameter::Value");
     let (rule, verb) = if is_let_through { (&UNDOCUMENTED_TYPE, "AWS documents") } else { (&TYPE, "there is") };
     let finding = cx.report(rule, name, format!("{verb} no parameter type {}", quote(name.text)));
-    finding.suggest(name, Parameter::types()).or_help("the plain types are `String`, `Number` and `CommaDelimitedList`");
+    finding
+        .suggest(name, Parameter::types())
+        .or_help("the plain types are `String`, `Number` and `CommaDelimitedList`");
     Ok(())
 }
 
