@@ -53,9 +53,10 @@ fn can_reorder(map: Node) -> bool {
             && !keeps_blank_lines(entry.value)
             && (final_header(entry.value).is_none() || (extent(map, entry).end as usize) < document.text().len())
     };
-    !map.children().any(Node::is_aliased)
-        && !holds(document.merge_keys())
-        && !(has_anchor(document, span.range()) && holds(document.aliases()))
+    let depends_on_order = map.children().any(Node::is_aliased)
+        || holds(document.merge_keys())
+        || has_anchor(document, span.range()) && holds(document.aliases());
+    !depends_on_order
         && match map.style() {
             Style::Block => map.all_entries().all(is_in_own_lines),
             _ => comments_in(document, span.range()).is_empty(),
