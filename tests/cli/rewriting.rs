@@ -100,6 +100,7 @@ fn fix_applies_safe_fixes_and_the_others_only_on_request() {
     let folder = Folder::with(&[("a.json", json)]);
     assert!(folder.run("check a.json --diff").stdout.starts_with("--- a.json\n"));
     assert_eq!(folder.read("a.json"), json);
+    assert!(folder.run("check b.json --diff").stderr.contains("no such file"));
     let run = folder.run("check a.json --fix");
     assert_eq!((run.code, run.stderr.as_str()), (2, "fixed: 2 findings\n"));
     assert_eq!(folder.read("a.json"), json.replace(",}", "}"));

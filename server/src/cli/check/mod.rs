@@ -11,7 +11,7 @@ use std::process::ExitCode;
 use anstream::{AutoStream, ColorChoice};
 use anyhow::{Result, ensure};
 use cfnls_lint::config::THRESHOLDS;
-use cfnls_lint::{Config, Level, Safety};
+use cfnls_lint::{CONFIGURATION, Config, Level, SYNTAX, Safety};
 use clap::ArgMatches;
 
 pub use self::flags::Flags;
@@ -62,7 +62,12 @@ pub fn run(mut flags: Flags, matches: &ArgMatches) -> Result<ExitCode> {
         reports.extend(outcome.reports);
     }
     reports.sort_by(|left, right| left.path.cmp(&right.path));
-    if !flags.diff {
+    if flags.diff {
+        // Silence would say that these files need no fix.
+        let is_unread =
+            |report: &&Report| report.findings.iter().any(|it| [&CONFIGURATION, &SYNTAX].contains(&it.rule));
+        reports.iter().filter(is_unread).flat_map(Report::sentences).for_each(|sentence| say("note", sentence));
+    } else {
         emit(&reports, &config, flags.fix && plan.templates.iter().any(|input| input.path == *STDIN))?;
     }
     if fixed > 0 {
