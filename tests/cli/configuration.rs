@@ -53,6 +53,13 @@ fn rules_take_options() {
 }
 
 #[test]
+fn one_more_section_can_be_allowed() {
+    let folder = Folder::with(&[("a.yaml", &format!("{CLEAN}Owners: [team]\n"))]);
+    assert_eq!(folder.check("a.yaml"), "a.yaml:4:E1001");
+    assert_eq!(folder.check("a.yaml -x E1001:sections=Owners"), "");
+}
+
+#[test]
 fn parameter_values_are_checked_where_they_are_written() {
     let template = "\
 Parameters:

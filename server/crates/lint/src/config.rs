@@ -63,7 +63,7 @@ const SETTINGS: [(&str, Shape, bool); 22] = [
 ];
 
 /// The options of rules that take a list, also where only one value is given.
-const LIST_OPTIONS: [&str; 2] = ["exceptions", "additional_incidental_patterns"];
+const LIST_OPTIONS: [&str; 2] = ["exceptions", "additional_low_value_types"];
 
 /// Settings by their names in `.cfnlintrc`. Those that are empty or false are left out.
 #[derive(Clone, Debug, Default, PartialEq)]

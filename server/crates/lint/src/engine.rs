@@ -70,7 +70,7 @@ pub fn check_among(analysis: &Analysis, settings: &Settings, neighbours: Neighbo
     if analysis.written().has_macro() {
         findings.iter_mut().for_each(soften);
     }
-    suppress::apply(&mut findings, analysis, &settings.selection);
+    suppress::apply(&mut findings, analysis, settings);
     finish(findings)
 }
 

@@ -6,11 +6,15 @@ use cfnls_grammar::{Document, Format, Node, Span, Style};
 use cfnls_model::Section;
 use cfnls_transform::Analysis;
 
-use crate::{Finding, Selection, rules};
+use crate::{Finding, Settings, rules};
+
+/// The rule whose option `sections` allows one more top-level key.
+const TOP_LEVEL: &str = "E1001";
 
 const IGNORE: &str = "cfnls: ignore[";
 
-pub(crate) fn apply(findings: &mut Vec<Finding>, analysis: &Analysis, selection: &Selection) {
+pub(crate) fn apply(findings: &mut Vec<Finding>, analysis: &Analysis, settings: &Settings) {
+    let selection = &settings.selection;
     findings.retain(|finding| selection.is_on(finding.rule));
     if findings.is_empty() {
         return;
@@ -25,10 +29,12 @@ pub(crate) fn apply(findings: &mut Vec<Finding>, analysis: &Analysis, selection:
         .filter(|entry| entry.value.is_incomplete() || entry.key.is_shadowed())
         .map(|entry| entry.span())
         .collect();
+    let own_section = settings.option(TOP_LEVEL, "sections").as_str().and_then(|name| written.root().find(name));
     let ignored: Vec<(Span, &str)> = analysis
         .unrolled()
         .resources()
         .flat_map(|resource| ignored_ids(resource.body()).map(move |id| (resource.0.span(), id)))
+        .chain(own_section.map(|section| (section.key.span(), TOP_LEVEL)))
         .collect();
     let silenced = silenced(written.document());
     findings.retain(|finding| {

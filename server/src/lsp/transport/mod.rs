@@ -60,7 +60,7 @@ where
                 continue;
             }
             Err((id, error)) => {
-                running.spawn(async move { outbox.send(Response::from_error(id, error)).await });
+                running.spawn(async move { outbox.send(Response::from_error(id, *error)).await });
                 continue;
             }
         };
@@ -105,15 +105,15 @@ enum Message {
     Response(Response),
 }
 
-fn decode(body: &[u8], uris: &OddUris) -> Result<Message, (Id, Error)> {
-    let mut message = mend::parse(body).map_err(|_| (Id::Null, Error::parse_error()))?;
+fn decode(body: &[u8], uris: &OddUris) -> Result<Message, (Id, Box<Error>)> {
+    let mut message = mend::parse(body).map_err(|_| (Id::Null, Error::parse_error().into()))?;
     uris.escape(&mut message);
     let id = message.get("id").and_then(|id| serde_json::from_value(id.clone()).ok()).unwrap_or(Id::Null);
     let decoded = match message.get("method") {
         Some(_) => serde_json::from_value(message).map(Message::Request),
         None => serde_json::from_value(message).map(Message::Response),
     };
-    decoded.map_err(|_| (id, Error::invalid_request()))
+    decoded.map_err(|_| (id, Error::invalid_request().into()))
 }
 
 fn read_from(input: impl Read + Send + 'static) -> mpsc::Receiver<Vec<u8>> {
