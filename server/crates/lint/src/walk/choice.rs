@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use cfnls_grammar::Node;
-use cfnls_model::Resource;
+use cfnls_model::{Name, Resource};
 use cfnls_schema::{Schema, Schemas};
 
 use super::{FAIL, PASS, Subject, Verdict, Walk, both};
@@ -107,6 +107,16 @@ impl Walk {
     ) -> Verdict<'a> {
         let (node, walk) = (subject.node(), Self { rule: self.rule.or(Some(rule.id)), ..self });
         self.fail(cx, |cx| {
+            if let Some((value, names)) = unknown_kind(node, alternatives.clone()) {
+                let message =
+                    format!("{} is not a valid value for {}", wording::describe(value), wording::subject(value));
+                let finding = walk.report(cx, rule, value, message);
+                if let Some(typed) = Name::of(value) {
+                    finding.suggest(typed, &names);
+                }
+                finding.or_help(format!("use {}", wording::list(&names, "or")));
+                return;
+            }
             let start = cx.findings.len();
             let attempt = |inner: Schema| {
                 _ = Self { rule: None, ..self }.value(cx, subject, inner);
@@ -143,6 +153,18 @@ impl Walk {
             }
         })
     }
+}
+
+/// The value of a key such as `Type`, by which each alternative is picked, if it picks none; and the values that would.
+fn unknown_kind<'a>(node: Node<'a>, alternatives: Schemas) -> Option<(Node<'a>, Vec<String>)> {
+    node.entries().filter(|entry| entry.value.is_scalar()).find_map(|entry| {
+        let values =
+            |inner: Schema| Some(inner.own_property(entry.name())?.all_enum_values()).filter(|all| !all.is_empty());
+        let values: Vec<_> = alternatives.clone().map(values).collect::<Option<_>>()?;
+        let names: Vec<String> = values.concat().iter().map(ToString::to_string).collect();
+        let typed = entry.value.deployed_text()?;
+        (values.len() > 1 && !names.iter().any(|name| *name == typed)).then_some((entry.value, names))
+    })
 }
 
 /// Whether a key such as `Type` picks this alternative.

@@ -7,6 +7,7 @@ mod find_in_map;
 mod get_att;
 mod operand;
 mod outputs;
+mod placement;
 mod reachability;
 mod references;
 mod substitution;
@@ -23,6 +24,7 @@ pub(super) static MODULES: &[super::Rules] = &[
     find_in_map::RULES,
     get_att::RULES,
     outputs::RULES,
+    placement::RULES,
     reachability::RULES,
     references::RULES,
     substitution::RULES,

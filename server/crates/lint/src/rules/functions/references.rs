@@ -99,7 +99,8 @@ Metadata:
 
 fn reference<'a>(cx: &mut Context<'a>, call: Node<'a>) -> Outcome<'a> {
     let mut call = Call::new(cx, call)?;
-    call.text(call.argument, "the name", Nested::UnlessExtended(&[]));
+    // A `Ref` in a `Ref` has a rule of its own.
+    call.text(call.argument, "the name", Nested::UnlessExtended(&[Function::Ref]));
     Ok(())
 }
 

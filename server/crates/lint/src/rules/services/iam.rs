@@ -9,6 +9,7 @@ use crate::context::{Context, Known, Outcome};
 use crate::rule::{Check, Example};
 use crate::rules::Rules;
 use crate::wording::quote;
+use crate::yields::Yield;
 use crate::{Rule, Safety, fixes};
 
 pub(super) static RULES: Rules = &[&IDENTITY, &RESOURCE, &REPOSITORY, &RESOURCE_ARN, &TRUST, &VERSION];
@@ -300,6 +301,16 @@ fn values<'a>(cx: &mut Context<'a>, kind: &Kind, type_name: &str, statement: Nod
             "made of letters and digits alone",
         );
     }
+    cx.each(statement, "Principal", |cx, principal| {
+        if kind.rule == &TRUST && cx.yield_of_call(principal) == Some(Yield::Text) {
+            cx.report(
+                &TRUST,
+                principal,
+                "`Principal` takes a map such as `{AWS: …}`, but this function returns a string",
+            );
+        }
+        Ok(())
+    });
     cx.each(statement, "Condition", |cx, condition| {
         for entry in condition.entries().filter(|entry| !entry.name().starts_with("Fn::") && entry.name() != "Ref") {
             operator(cx, kind.rule, Name::of(entry.key).known()?);

@@ -1,0 +1,112 @@
+//! Functions in places that refuse them, and functions that do not exist.
+
+use cfnls_format::Value;
+use cfnls_grammar::{Function, Node};
+use cfnls_model::{LANGUAGE_EXTENSIONS, Resource, Section, loop_variables};
+
+use crate::context::{Context, Known, Outcome, supplies_keys};
+use crate::place::Place;
+use crate::rule::{Check, Example};
+use crate::rules::Rules;
+use crate::walk::explain_function_key;
+use crate::{Rule, Safety, fixes};
+
+pub(super) static RULES: Rules = &[&MISPLACED, &UNKNOWN];
+
+static MISPLACED: Rule = Rule {
+    id: "EX003",
+    title: "A function is used only where CloudFormation evaluates it",
+    reason: "Conditions are worked out before other stacks are read, the functions of `Rules` exist only there, and \
+             a `Ref` takes another only under `AWS::LanguageExtensions`.",
+    example: Example {
+        bad: "Conditions:\n  IsStable: !Equals [!Select [0, !Split ['-', !ImportValue release]], stable]",
+        mend: ("!ImportValue release", "!Ref AWS::StackName"),
+    },
+    check: Check::Call(&[], misplaced),
+};
+
+static UNKNOWN: Rule = Rule {
+    id: "EX004",
+    title: "A key that starts with `Fn::` names a function",
+    reason: "CloudFormation refuses an unknown function, even in a property that takes any JSON.",
+    example: Example {
+        bad: "Type: AWS::SNS::Topic\nProperties:\n  DeliveryPolicy:\n    region: {Fn::Subb: '${AWS::Region}'}",
+        mend: ("Subb", "Sub"),
+    },
+    check: Check::Resource(&[], unknown_functions),
+};
+
+fn misplaced<'a>(cx: &mut Context<'a>, call: Node<'a>) -> Outcome<'a> {
+    use Function::*;
+    let (function, argument) = call.call().known()?;
+    let owner = || cx.template.owner(call).known();
+    match function {
+        ImportValue | GetStackOutput => {
+            let owner = owner()?;
+            let is_export =
+                function == GetStackOutput && owner.entry.value.get("Export").is_some_and(|export| export.holds(call));
+            let place = match owner.section {
+                Section::Conditions => "a condition",
+                Section::Outputs if is_export => "an export's name",
+                _ => return Ok(()),
+            };
+            from_other_stack(cx, call, place)?;
+        }
+        Contains | EachMemberEquals | EachMemberIn | RefAll | ValueOf | ValueOfAll => {
+            if matches!(owner()?.section, Section::Resources | Section::Outputs) && !is_told(cx, call) {
+                cx.report(&MISPLACED, call, format!("`{}` can be used only in `Rules`", function.key()));
+            }
+        }
+        Ref if argument.function() == Some(Ref) => {
+            let edit = fixes::add_transform(cx.analysis.written(), LANGUAGE_EXTENSIONS).known()?;
+            let message = format!("a `Ref` takes another only under the `{LANGUAGE_EXTENSIONS}` transform");
+            let finding = cx.report(&MISPLACED, argument, message);
+            finding.fix(Safety::Unsafe, "Keep only one `Ref`", [fixes::replace(call, argument)]);
+            finding.fix(Safety::Unsafe, format!("Add the `{LANGUAGE_EXTENSIONS}` transform"), [edit]);
+        }
+        _ => {}
+    }
+    Ok(())
+}
+
+fn from_other_stack<'a>(cx: &mut Context<'a>, call: Node<'a>, place: &str) -> Outcome<'a> {
+    (!is_told(cx, call)).then_some(()).known()?;
+    let is_free = |name: &String| cx.template.parameter(name).is_none() && cx.template.resource(name).is_none();
+    let name = (1..).map(|number| format!("Imported{number}")).find(is_free).known()?;
+    let declaration = Value::map([("Type", "String".into())]);
+    let edits = [
+        fixes::declare(cx.analysis.written(), Section::Parameters, &name, declaration),
+        fixes::replace(call, Value::call(Function::Ref, &*name)),
+    ];
+    let finding = cx.report(&MISPLACED, call, format!("{place} cannot read from another stack"));
+    finding.fix(Safety::Unsafe, "Pass the value in as a parameter", edits);
+    Ok(())
+}
+
+/// Whether the walk, or the function around `node`, has refused it.
+fn is_told<'a>(cx: &Context<'a>, node: Node<'a>) -> bool {
+    let span = Place::span(&node);
+    cx.findings.iter().any(|finding| finding.span == span)
+}
+
+fn unknown_functions<'a>(cx: &mut Context<'a>, resource: Resource<'a>) -> Outcome<'a> {
+    let is_unknown =
+        |name: &str| name.starts_with("Fn::") && Function::from_key(name).is_none() && !supplies_keys(name);
+    for key in
+        resource.properties().known()?.descendants().filter(|node| node.is_key() && node.text().is_some_and(is_unknown))
+    {
+        let map = key.parent().known()?;
+        // The function around it checks its own operands.
+        let is_operand =
+            map.ancestors().any(|holder| holder.function().is_some_and(|function| function != Function::If));
+        if map.len() == 1
+            && !cx.is_faulted(key)
+            && !cx.is_faulted(map)
+            && !is_operand
+            && loop_variables(map).next().is_none()
+        {
+            explain_function_key(cx.report(&UNKNOWN, key, ""), key);
+        }
+    }
+    Ok(())
+}
