@@ -138,7 +138,7 @@ fn compare_examples(theirs: &Linter, prefix: &str) -> Result<()> {
         for (kind, text) in [("bad", rule.example.bad()), ("good", rule.example.good())] {
             let name = format!("{}-{kind}", rule.id);
             let Some((arguments, files)) = Example::split(&text) else {
-                fs::write(scratch.path().join(&name), text)?;
+                fs::write(scratch.path().join(&name), Example::in_full(&text))?;
                 templates.push(name);
                 continue;
             };

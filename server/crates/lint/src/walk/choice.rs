@@ -107,7 +107,7 @@ impl Walk {
     ) -> Verdict<'a> {
         let (node, walk) = (subject.node(), Self { rule: self.rule.or(Some(rule.id)), ..self });
         self.fail(cx, |cx| {
-            if let Some((value, names)) = unknown_kind(node, alternatives.clone()) {
+            if let Some((value, names)) = unknown_kind(node, alternatives) {
                 let message =
                     format!("{} is not a valid value for {}", wording::describe(value), wording::subject(value));
                 let finding = walk.report(cx, rule, value, message);
@@ -160,7 +160,7 @@ fn unknown_kind<'a>(node: Node<'a>, alternatives: Schemas) -> Option<(Node<'a>, 
     node.entries().filter(|entry| entry.value.is_scalar()).find_map(|entry| {
         let values =
             |inner: Schema| Some(inner.own_property(entry.name())?.all_enum_values()).filter(|all| !all.is_empty());
-        let values: Vec<_> = alternatives.clone().map(values).collect::<Option<_>>()?;
+        let values: Vec<_> = alternatives.map(values).collect::<Option<_>>()?;
         let names: Vec<String> = values.concat().iter().map(ToString::to_string).collect();
         let typed = entry.value.deployed_text()?;
         (values.len() > 1 && !names.iter().any(|name| *name == typed)).then_some((entry.value, names))

@@ -30,7 +30,7 @@ static UNKNOWN: Rule = Rule {
     title: "A key that starts with `Fn::` names a function",
     reason: "CloudFormation refuses an unknown function, even in a property that takes any JSON.",
     example: Example {
-        bad: "Type: AWS::SNS::Topic\nProperties:\n  DeliveryPolicy:\n    region: {Fn::Subb: '${AWS::Region}'}",
+        bad: "Type: AWS::SNS::Topic\nProperties:\n  DataProtectionPolicy:\n    region: {Fn::Subb: '${AWS::Region}'}",
         mend: ("Subb", "Sub"),
     },
     check: Check::Resource(&[], unknown_functions),
@@ -52,10 +52,10 @@ fn misplaced<'a>(cx: &mut Context<'a>, call: Node<'a>) -> Outcome<'a> {
             };
             from_other_stack(cx, call, place)?;
         }
-        Contains | EachMemberEquals | EachMemberIn | RefAll | ValueOf | ValueOfAll => {
-            if matches!(owner()?.section, Section::Resources | Section::Outputs) && !is_told(cx, call) {
-                cx.report(&MISPLACED, call, format!("`{}` can be used only in `Rules`", function.key()));
-            }
+        Contains | EachMemberEquals | EachMemberIn | RefAll | ValueOf | ValueOfAll
+            if matches!(owner()?.section, Section::Resources | Section::Outputs) && !is_told(cx, call) =>
+        {
+            cx.report(&MISPLACED, call, format!("`{}` can be used only in `Rules`", function.key()));
         }
         Ref if argument.function() == Some(Ref) => {
             let edit = fixes::add_transform(cx.analysis.written(), LANGUAGE_EXTENSIONS).known()?;

@@ -8,9 +8,9 @@ use crate::{Rule, Safety, fixes};
 pub(super) static RULES: Rules = &[&READ_ONLY];
 
 static READ_ONLY: Rule = Rule {
-    id: "E3040",
+    id: "WX005",
     title: "A property that the service sets is not given",
-    reason: "It can only be read, with `Fn::GetAtt`.",
+    reason: "CloudFormation ignores the value. The property can only be read, with `Fn::GetAtt`.",
     example: Example { bad: "Type: AWS::SQS::Queue\nProperties:\n  QueueUrl: orders", mend: ("Url", "Name") },
     check: Check::Resource(&[], read_only),
 };
@@ -24,7 +24,7 @@ fn read_only<'a>(cx: &mut Context<'a>, resource: Resource<'a>) -> Outcome<'a> {
                 let finding = cx.report(
                     &READ_ONLY,
                     entry,
-                    format!("`{}` is set by the service, and can only be read", entry.name()),
+                    format!("`{}` is set by the service, so this value is ignored", entry.name()),
                 );
                 finding.fix(Safety::Unsafe, format!("Remove `{}`", entry.name()), [fixes::remove(entry.key)]);
                 Ok(())

@@ -80,7 +80,7 @@ Resources:
   Login: {Type: AWS::ApiGateway::Authorizer, Properties: {RestApiId: a1, Name: login, Type: TOKEN}}
   Get:
     Type: AWS::ApiGateway::Method
-    Properties: {RestApiId: b2, ResourceId: r1, HttpMethod: GET, AuthorizerId: !Ref Login}",
+    Properties: {RestApiId: b2, ResourceId: r1, HttpMethod: GET, AuthorizationType: CUSTOM, AuthorizerId: !Ref Login}",
         mend: ("b2", "a1"),
     },
     check: Check::Rows(
