@@ -15,7 +15,8 @@ const INTRODUCTION: &str = "\
 
 The first letter of an id is its level: error, warning or informational. An id with an `X` is cfnls's own; the
 others mean what they mean in cfn-lint. `cfnls rules ID` prints an entry of this page, and
-[configuration.md](configuration.md) tells how to switch rules on and off.
+[configuration.md](configuration.md) tells how to switch rules on and off. In a long example, `«x# ×3»` stands for
+`x1x2x3`.
 
 | Rule | What should hold |
 |---|---|
