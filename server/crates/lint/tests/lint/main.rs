@@ -1,5 +1,6 @@
 mod examples;
 mod getatt;
+mod rules;
 mod tags;
 mod walk;
 
