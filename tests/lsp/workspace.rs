@@ -69,6 +69,20 @@ fn a_nested_stack_is_read_from_its_file_or_its_buffer() {
 }
 
 #[test]
+fn an_unsaved_edit_of_a_nested_stack_is_checked_against_its_parent() {
+    let Project { client, parent, child, .. } = &mut project();
+    let errors = |client: &mut Client| {
+        let found = client.diagnostics_where(|params| params["uri"] == parent.as_str());
+        found.into_iter().filter(|found| found["severity"] == 1).collect::<Vec<_>>()
+    };
+    assert_eq!(errors(client), [] as [Value; 0]);
+    client.open(child.as_str(), &format!("Parameters:\n  Size: {{Type: String}}\n{CHILD}"));
+    assert!(errors(client)[0]["message"].as_str().unwrap().contains("`Size`"));
+    client.close(child.as_str());
+    assert_eq!(errors(client), [] as [Value; 0]);
+}
+
+#[test]
 fn exports_and_symbols_come_from_the_index() {
     let Project { client, parent, child, .. } = &mut project();
     let found = eventually(|| client.ask("definition", parent.as_str(), after(PARENT, "shop")));

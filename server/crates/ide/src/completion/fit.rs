@@ -10,6 +10,19 @@ use super::Cursor;
 /// What a name gains if its kind of value is the very one that is due.
 pub(super) const CERTAIN: i32 = 100;
 
+/// Things that others need in place, and that no `Ref` ties them to.
+const AWAITED: [&str; 9] = [
+    "VPCGatewayAttachment",
+    "Route",
+    "Listener",
+    "ListenerRule",
+    "Method",
+    "Permission",
+    "Policy",
+    "BucketPolicy",
+    "MountTarget",
+];
+
 pub(super) struct Wish<'a> {
     pub cursor: &'a Cursor<'a>,
     /// What the schema calls the value, such as `AWS::IAM::Role.Arn`.
@@ -96,6 +109,11 @@ impl<'a> Wish<'a> {
 
     pub fn dependency(&self, resource: Resource) -> i32 {
         self.name(resource.name()) - if self.dependents.contains(resource.name()) { 2 * CERTAIN } else { 0 }
+    }
+
+    /// For `DependsOn`.
+    pub fn awaited(&self, resource: Resource) -> i32 {
+        self.dependency(resource) + if AWAITED.contains(&thing(resource)) { 12 } else { 0 }
     }
 
     pub fn parameter(&self, parameter: Parameter) -> i32 {

@@ -67,7 +67,9 @@ pub(super) fn offer<'a>(cursor: &'a Cursor<'a>, offers: &mut Offers<'a>) {
     let Some(operand) = cursor.slot.operand else {
         return match cursor.slot.path[..] {
             ["Resources" | "Outputs", _, "Condition"] => entries(&wish(), Section::Conditions, offers),
-            ["Resources", _, "DependsOn"] | ["Resources", _, "DependsOn", "*"] => dependencies(&wish(), offers),
+            ["Resources", _, "DependsOn"] | ["Resources", _, "DependsOn", "*"] => {
+                logical_ids(&wish(), Wish::awaited, offers)
+            }
             ["Metadata", _, "ParameterGroups", _, "Parameters", "*"] => entries(&wish(), Section::Parameters, offers),
             _ if cursor.slot.property_name().is_some() && cursor.slot.takes_functions() => {
                 fitting_calls(&wish(), offers)
@@ -84,11 +86,11 @@ pub(super) fn offer<'a>(cursor: &'a Cursor<'a>, offers: &mut Offers<'a>) {
             }
             None if cursor.after.contains('.') => {
                 offers.narrow(cursor.before, &['.']);
-                dependencies(&wish(), offers);
+                logical_ids(&wish(), Wish::dependency, offers);
             }
             None => all_attributes(&wish(), offers, &as_is),
         },
-        (Function::GetAtt, 1, Some(0)) => dependencies(&wish(), offers),
+        (Function::GetAtt, 1, Some(0)) => logical_ids(&wish(), Wish::dependency, offers),
         (Function::GetAtt, 1, Some(1)) => {
             attributes(&wish(), operand.argument.item(0).and_then(Node::text).unwrap_or_default(), "", offers, &as_is);
         }
@@ -142,11 +144,11 @@ fn resources<'a>(cursor: &Cursor<'a>) -> impl Iterator<Item = Resource<'a>> {
     all.filter(move |resource| is_allowed && Some(resource.name()) != own)
 }
 
-fn dependencies<'a>(wish: &Wish<'a>, offers: &mut Offers<'a>) {
+fn logical_ids<'a>(wish: &Wish<'a>, score: fn(&Wish<'a>, Resource) -> i32, offers: &mut Offers<'a>) {
     for resource in resources(wish.cursor) {
         offers
             .add(resource.name(), Role::Resource)
-            .map(|offer| offer.relevance(wish.dependency(resource)).detail(resource.type_name()));
+            .map(|offer| offer.relevance(score(wish, resource)).detail(resource.type_name()));
     }
 }
 
