@@ -1,7 +1,7 @@
-use cfnls_grammar::Document;
-use cfnls_model::{Inputs, LANGUAGE_EXTENSIONS, SERVERLESS, Template};
+use cfnls_grammar::{Document, Entry};
+use cfnls_model::{Inputs, LANGUAGE_EXTENSIONS, Resource, SERVERLESS, Template};
 
-use crate::{Refusal, language, sam};
+use crate::{Expanded, Refusal, expanded, language, sam};
 
 self_cell::self_cell!(
     /// A document with its indexes.
@@ -25,6 +25,7 @@ pub struct Analysis {
     written: Stage,
     unrolled: Option<Stage>,
     deployed: Option<Stage>,
+    aliases: Vec<(String, String)>,
     refusals: Vec<Refusal>,
 }
 
@@ -46,10 +47,18 @@ impl Analysis {
         if is_extended {
             advance(&mut deployed, checked, |template| language::evaluate(template, &inputs));
         }
+        let mut aliases = Vec::new();
+        if is_serverless {
+            advance(&mut deployed, checked, |template| {
+                let expansion = sam::expand(template, &inputs, &mut refusals)?;
+                aliases = expansion.aliases;
+                Some(expansion.document)
+            });
+        }
         // A loop or a global repeats the text that it stands on.
         refusals.sort();
         refusals.dedup_by_key(|refusal| refusal.node);
-        Self { inputs, written, unrolled, deployed, refusals }
+        Self { inputs, written, unrolled, deployed, aliases, refusals }
     }
 
     pub fn inputs(&self) -> &Inputs {
@@ -73,6 +82,36 @@ impl Analysis {
 
     pub fn refusals(&self) -> &[Refusal] {
         &self.refusals
+    }
+
+    /// The names that SAM replaces, such as `Worker.Alias`, each with the logical id that it stands for.
+    pub fn aliases(&self) -> impl Iterator<Item = (&str, &str)> + Clone {
+        self.aliases.iter().map(|(name, id)| (name.as_str(), id.as_str()))
+    }
+
+    /// The deployed resources that come from an entry of the written document: a resource, an event or a loop.
+    pub fn made_of(&self, entry: Entry) -> impl Iterator<Item = Resource<'_>> {
+        let written = self.written().document();
+        let [key, value] = [entry.key, entry.value].map(|node| written.node(node.id()));
+        self.deployed().resources().filter(move |resource| {
+            let origin = written.node(resource.key().origin());
+            origin == key || value.holds(origin)
+        })
+    }
+
+    /// Whether `name` is a generated logical id but for the digest at its end, which SAM works out in its own way.
+    pub fn is_digested_id(&self, name: &str) -> bool {
+        let stem = |id: &str| {
+            let (stem, digest) = id.split_at_checked(id.len().checked_sub(sam::DIGEST_LENGTH)?)?;
+            digest.bytes().all(|byte| byte.is_ascii_hexdigit()).then(|| stem.to_owned())
+        };
+        let mut made = self.deployed().resources().filter(|resource| resource.key().is_generated());
+        stem(name).is_some_and(|wanted| made.any(|resource| stem(resource.name()).as_ref() == Some(&wanted)))
+    }
+
+    /// The template to deploy, without the transforms that have nothing left to do.
+    pub fn expanded(&self) -> Expanded {
+        expanded::of(self.deployed())
     }
 }
 

@@ -2,11 +2,13 @@
 //! stage in an [`Analysis`].
 
 mod analysis;
+mod expanded;
 mod language;
 mod refusal;
 mod sam;
 mod tree;
 
 pub use analysis::Analysis;
+pub use expanded::Expanded;
 pub use language::MAX_UNROLLED_NODES;
 pub use refusal::Refusal;

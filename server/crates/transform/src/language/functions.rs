@@ -27,6 +27,20 @@ fn is_computed_name(node: Node) -> bool {
         || parent.is_list() && parent.parent().and_then(Node::function) == Some(Function::GetAtt)
 }
 
+/// Whether `node` is a call that plain CloudFormation does not take.
+pub(crate) fn needs_transform(node: Node) -> bool {
+    node.call().is_some_and(|(function, argument)| match function {
+        Function::Length | Function::ToJsonString => true,
+        Function::FindInMap if argument.items().take(3).any(is_extended_key) => true,
+        _ => is_computed_name(node) || is_policy(node),
+    })
+}
+
+fn is_policy(value: Node) -> bool {
+    let is_attribute = value.ancestors().count() == 3;
+    is_attribute && value.entry().is_some_and(|entry| matches!(entry.name(), "DeletionPolicy" | "UpdateReplacePolicy"))
+}
+
 /// The template as the transform hands it on, if that differs.
 ///
 /// Functions that CloudFormation evaluates by itself stay, except in SAM's resources: SAM needs
@@ -50,10 +64,7 @@ struct Pass<'d> {
 impl<'d> Pass<'d> {
     fn resource(&self, body: Node<'d>) -> Option<Tree<'d>> {
         let is_serverless = Resource(body.entry()?).is_serverless();
-        Tree::edit(body, |value| {
-            let is_policy = matches!(value.entry()?.name(), "DeletionPolicy" | "UpdateReplacePolicy");
-            self.value(value, is_serverless || is_policy)
-        })
+        Tree::edit(body, |value| self.value(value, is_serverless || is_policy(value)))
     }
 
     fn value(&self, node: Node<'d>, evaluates_all: bool) -> Option<Tree<'d>> {

@@ -4,10 +4,9 @@ use cfnls_grammar::{Document, Kind, Node};
 use cfnls_model::{Section, Template};
 use cfnls_schema::sam::{globals_properties, globals_sections};
 
+use super::TYPE_PREFIX;
 use crate::Refusal;
 use crate::tree::Tree;
-
-pub(crate) const TYPE_PREFIX: &str = "AWS::Serverless::";
 
 /// Lists that replace the global one, where others are added to it.
 const REPLACING_LISTS: [&str; 1] = ["Architectures"];

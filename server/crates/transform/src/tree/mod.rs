@@ -1,8 +1,26 @@
 //! The output of a transform while it is being put together.
 
+mod access;
+
 use std::borrow::Cow;
 
 use cfnls_grammar::{Builder, Document, Function, Kind, Node};
+
+/// A map of anything that converts to a [`Tree`]. Absent values are left out.
+macro_rules! map {
+    ($($key:literal: $value:expr),* $(,)?) => {
+        $crate::tree::Tree::of_entries(vec![$(($key.into(), $value.into())),*])
+    };
+}
+
+/// A list of anything that converts to a [`Tree`]. Absent items are left out.
+macro_rules! list {
+    ($($item:expr),* $(,)?) => {
+        $crate::tree::Tree::of_items(vec![$($item.into()),*])
+    };
+}
+
+pub(crate) use {list, map};
 
 /// A value made of new parts and of parts of the input, which are copied only at the end.
 #[derive(Clone, Debug, Default)]
@@ -27,6 +45,7 @@ enum Shape<'d> {
 
 impl<'d> Tree<'d> {
     pub const ABSENT: Self = Self::new(Shape::Absent);
+    pub const NULL: Self = Self::new(Shape::Scalar(Kind::Null, Cow::Borrowed("")));
 
     const fn new(shape: Shape<'d>) -> Self {
         Self { source: None, is_edited: false, shape }
@@ -36,13 +55,22 @@ impl<'d> Tree<'d> {
         Self::new(Shape::Scalar(kind, text.into()))
     }
 
+    pub fn of_items(mut items: Vec<Self>) -> Self {
+        items.retain(Self::is_present);
+        Self::new(Shape::List(items))
+    }
+
+    pub fn of_entries(mut entries: Vec<(Self, Self)>) -> Self {
+        entries.retain(|(_, value)| value.is_present());
+        Self::new(Shape::Map(entries))
+    }
+
     pub fn list(items: impl IntoIterator<Item = impl Into<Self>>) -> Self {
-        Self::new(Shape::List(items.into_iter().map(Into::into).filter(Self::is_present).collect()))
+        Self::of_items(items.into_iter().map(Into::into).collect())
     }
 
     pub fn map(entries: impl IntoIterator<Item = (impl Into<Self>, impl Into<Self>)>) -> Self {
-        let entries = entries.into_iter().map(|(key, value)| (key.into(), value.into()));
-        Self::new(Shape::Map(entries.filter(|(_, value)| value.is_present()).collect()))
+        Self::of_entries(entries.into_iter().map(|(key, value)| (key.into(), value.into())).collect())
     }
 
     pub fn call(function: Function, argument: impl Into<Self>) -> Self {
@@ -137,9 +165,27 @@ impl From<String> for Tree<'_> {
     }
 }
 
+impl From<&String> for Tree<'_> {
+    fn from(text: &String) -> Self {
+        text.clone().into()
+    }
+}
+
+impl From<bool> for Tree<'_> {
+    fn from(value: bool) -> Self {
+        Self::scalar(Kind::Bool, if value { "true" } else { "false" })
+    }
+}
+
 impl From<usize> for Tree<'_> {
     fn from(number: usize) -> Self {
         Self::scalar(Kind::Integer, number.to_string())
+    }
+}
+
+impl From<&Self> for Tree<'_> {
+    fn from(tree: &Self) -> Self {
+        tree.clone()
     }
 }
 

@@ -1,0 +1,50 @@
+//! The last stage as a template of its own.
+
+use cfnls_grammar::{Document, Function, Node};
+use cfnls_model::{LANGUAGE_EXTENSIONS, LOOP_PREFIX, SERVERLESS, Section, Template};
+
+use crate::language::needs_transform;
+use crate::tree::Tree;
+
+pub struct Expanded {
+    pub document: Document,
+    /// The loops, functions and SAM resources that are still there, as they depend on what cannot be known.
+    pub left: Vec<String>,
+}
+
+pub(crate) fn of(template: &Template) -> Expanded {
+    let needs_extensions = |&node: &Node| {
+        needs_transform(node) || node.is_key() && node.text().is_some_and(|key| key.starts_with(LOOP_PREFIX))
+    };
+    let name = |node: Node| node.function().map(Function::key).or(node.text()).unwrap_or_default().to_owned();
+    let mut left: Vec<String> = template
+        .root()
+        .descendants()
+        .filter(needs_extensions)
+        .filter(|_| template.has_transform(LANGUAGE_EXTENSIONS))
+        .map(name)
+        .collect();
+    let serverless =
+        template.resources().filter(|found| found.is_serverless() || found.body().get("Connectors").is_some());
+    let serverless: Vec<String> = serverless.map(|resource| resource.name().to_owned()).collect();
+    // A loop may yet make resources of SAM's.
+    let is_sam_done = serverless.is_empty() && !template.is_open(Section::Resources);
+    let is_done = |name: Option<&str>| {
+        name == Some(SERVERLESS) && is_sam_done || name == Some(LANGUAGE_EXTENSIONS) && left.is_empty()
+    };
+
+    let mut root = Tree::from(template.root());
+    if let Some(declared) = template.root().get("Transform") {
+        let kept = match declared.is_list() {
+            true => Tree::list(declared.items().filter(|name| !is_done(name.text()))).unless_empty(),
+            false => (!is_done(declared.text())).then_some(declared).into(),
+        };
+        *root.slot("Transform") = kept;
+    }
+    if is_sam_done && template.has_transform(SERVERLESS) {
+        root.take("Globals");
+    }
+    left.extend(serverless);
+    left.dedup();
+    Expanded { document: root.finish(template.document()), left }
+}

@@ -1,0 +1,192 @@
+//! `AWS::Serverless::Function`.
+
+mod alias;
+mod destinations;
+mod url;
+
+use cfnls_grammar::Function;
+
+pub(super) use self::destinations::bucket_statements;
+
+use super::events::{self, Target};
+use super::field::{Field, Outcome};
+use super::iam::{Grants, OwnRole, allow, inline_policy, versioned};
+use super::output::{Owner, Sam};
+use super::shapes::{Kinds, MAP, NUMBER, TEXT};
+use super::values::{CODE_LOCATION, location, marker_and_tags};
+use crate::tree::{Tree, list, map};
+
+pub(super) const MARKER: &str = "lambda:createdBy";
+pub(super) const SERVICE: &str = "lambda.amazonaws.com";
+pub(super) const BASIC_POLICY: &str = "service-role/AWSLambdaBasicExecutionRole";
+
+/// The properties that the Lambda function takes as they are.
+const PASSED: [&str; 23] = [
+    "Architectures",
+    "CodeSigningConfigArn",
+    "Description",
+    "DurableConfig",
+    "Environment",
+    "EphemeralStorage",
+    "FileSystemConfigs",
+    "FunctionName",
+    "FunctionScalingConfig",
+    "Handler",
+    "ImageConfig",
+    "KmsKeyArn",
+    "Layers",
+    "LoggingConfig",
+    "MemorySize",
+    "PackageType",
+    "PublishToLatestPublished",
+    "RecursiveLoop",
+    "ReservedConcurrentExecutions",
+    "Runtime",
+    "RuntimeManagementConfig",
+    "SnapStart",
+    "TenancyConfig",
+];
+
+const EXCLUSIONS: [(&str, &str); 5] = [
+    ("ProvisionedConcurrencyConfig", "CapacityProviderConfig"),
+    ("VpcConfig", "CapacityProviderConfig"),
+    ("FunctionUrlConfig", "TenancyConfig"),
+    ("ProvisionedConcurrencyConfig", "TenancyConfig"),
+    ("SnapStart", "TenancyConfig"),
+];
+
+const NEEDS: [(&str, &str); 3] = [
+    ("FunctionScalingConfig", "CapacityProviderConfig"),
+    ("ProvisionedConcurrencyConfig", "AutoPublishAlias"),
+    ("VersionDeletionPolicy", "AutoPublishAlias"),
+];
+
+pub(super) fn expand<'d>(sam: &mut Sam<'d>, owner: Owner<'d>) -> Outcome {
+    check(owner)?;
+    let role = OwnRole::new(owner, owner.get("Role"))?;
+    let mut grants = basic_grants(sam, owner);
+    let tracing = owner.get("Tracing").on().filter(|mode| !mode.equals("Disabled"));
+    let function = owner.properties.pick(&PASSED).and(owner.properties.pick(&["Timeout", "VpcConfig"])).and(map! {
+        "Code": code(owner)?,
+        "Role": &role.arn,
+        "Tags": marker_and_tags(MARKER, owner.get("Tags")),
+        "TracingConfig": tracing.map(|mode| map! {"Mode": mode}),
+        "DeadLetterConfig": dead_letters(owner.get("DeadLetterQueue"), &mut grants)?,
+        "CapacityProviderConfig": capacity(owner.get("CapacityProviderConfig"))?,
+    });
+    let alias = alias::publish(sam, owner, &function)?;
+    sam.add_main(owner, "AWS::Lambda::Function", function)?;
+
+    let target = Target::function(owner, alias.as_ref().map(|alias| alias.id.clone()));
+    url::expand(sam, owner, &target)?;
+    destinations::expand(sam, owner, alias.as_ref(), &mut grants)?;
+    if role.is_needed {
+        grants.add_policies(sam.partition, &role.id, owner.get("Policies"))?;
+    }
+    events::expand(sam, &target, &mut grants)?;
+    if role.is_needed { add_role(sam, owner, role, grants) } else { Ok(()) }
+}
+
+fn check(owner: Owner) -> Outcome {
+    for (name, other) in EXCLUSIONS {
+        owner.get(name).on().zip(owner.get(other).on()).map_or(Ok(()), |(field, other)| field.excludes(other))?;
+    }
+    NEEDS.iter().try_for_each(|(name, other)| owner.get(name).needs(owner.get(other)))?;
+    for variables in owner.get("Environment").entries().filter(|_| owner.get("Environment").is(Kinds::MAP)) {
+        variables.refuse_if(!variables.is(MAP), "must be a map")?;
+    }
+    let scaling = owner.get("FunctionScalingConfig").only(&["MinExecutionEnvironments", "MaxExecutionEnvironments"])?;
+    scaling.entries().try_for_each(|count| count.of(NUMBER.or(TEXT)).map(drop))?;
+    for architecture in owner.get("Architectures").items().filter(|item| !item.is(Kinds::CALL)) {
+        architecture.among(&["x86_64", "arm64"])?;
+    }
+    let events = owner.get("Events").entries().filter(|_| owner.get("TenancyConfig").is_on());
+    for kind in events.map(|event| event.get("Type")) {
+        kind.refuse_if(
+            !kind.equals("Api") && !kind.equals("HttpApi"),
+            "must be `Api` or `HttpApi` with `TenancyConfig`",
+        )?;
+    }
+    Ok(())
+}
+
+fn code(owner: Owner<'_>) -> Outcome<Tree<'_>> {
+    if owner.get("PackageType").resolved().among(&["Zip", "Image"])? == Some("Image") {
+        for field in ["Runtime", "Handler", "Layers"].map(|name| owner.get(name)) {
+            field.refuse_if(field.is_on(), "cannot be used when `PackageType` is `Image`")?;
+        }
+        // The SAM CLI builds the image that the metadata describes, and fills in its address.
+        let is_built = owner.body.get("Metadata").entries().any(|entry| entry.name.starts_with("Docker"));
+        let image = if is_built { owner.get("ImageUri") } else { owner.get("ImageUri").required()? };
+        return Ok(map! {"ImageUri": image});
+    }
+    for field in ["Runtime", "Handler"].map(|name| owner.get(name)) {
+        field.refuse_if(!field.is_on(), "is required, unless `PackageType` is `Image`")?;
+    }
+    let image = owner.get("ImageConfig");
+    image.refuse_if(image.is_on(), "needs `PackageType: Image`")?;
+    let mut code = match (owner.get("InlineCode").on(), owner.get("CodeUri").on()) {
+        (Some(text), _) => map! {"ZipFile": text},
+        (None, Some(uri)) => location(uri, CODE_LOCATION)?,
+        // The packaging takes the template's own folder.
+        (None, None) => ".".into(),
+    };
+    if code.text().is_none() {
+        code.set("SourceKMSKeyArn", owner.get("SourceKMSKeyArn").on());
+    }
+    Ok(code)
+}
+
+fn capacity(config: Field<'_>) -> Outcome<Option<Tree<'_>>> {
+    const LIMITS: [&str; 2] = ["ExecutionEnvironmentMemoryGiBPerVCpu", "PerExecutionEnvironmentMaxConcurrency"];
+    let Some(config) = config.only(&["Arn", LIMITS[0], LIMITS[1]])?.on() else { return Ok(None) };
+    let provider = map! {"CapacityProviderArn": config.get("Arn").required()?}.and(config.pick(&LIMITS));
+    Ok(Some(map! {"LambdaManagedInstancesCapacityProviderConfig": provider}))
+}
+
+fn dead_letters<'d>(queue: Field<'d>, grants: &mut Grants<'d>) -> Outcome<Option<Tree<'d>>> {
+    let Some(queue) = queue.on() else { return Ok(None) };
+    let kind = queue.of(Kinds::MAP)?.get("Type").required()?.among(&["SQS", "SNS"])?;
+    let target = queue.get("TargetArn").required()?;
+    let action = if kind == Some("SQS") { "sqs:SendMessage" } else { "sns:Publish" };
+    grants.inline.push(inline_policy("DeadLetterQueuePolicy", versioned(list![allow(action, target)])));
+    Ok(Some(map! {"TargetArn": target}))
+}
+
+fn basic_grants<'d>(sam: &Sam<'d>, owner: Owner<'d>) -> Grants<'d> {
+    let mut grants = Grants::default();
+    grants.manage(sam.aws_policy(match owner.get("DurableConfig").is_on() {
+        true => "service-role/AWSLambdaBasicDurableExecutionRolePolicy",
+        false => BASIC_POLICY,
+    }));
+    if owner.get("Tracing").on().is_some_and(|mode| !mode.equals("Disabled")) {
+        grants.manage(sam.tracing_policy());
+    }
+    if owner.get("VpcConfig").is_on() {
+        grants.manage(sam.aws_policy("service-role/AWSLambdaVPCAccessExecutionRole"));
+    }
+    grants
+}
+
+fn add_role<'d>(sam: &mut Sam<'d>, owner: Owner<'d>, role: OwnRole<'d>, grants: Grants<'d>) -> Outcome {
+    let properties = grants.role(SERVICE).and(map! {
+        "AssumeRolePolicyDocument": owner.get("AssumeRolePolicyDocument"),
+        "Path": owner.get("RolePath"),
+        "PermissionsBoundary": owner.get("PermissionsBoundary"),
+        "Tags": marker_and_tags(MARKER, owner.get("Tags")),
+    });
+    let condition = role.only_when.map(|(condition, holds)| match holds {
+        true => condition.to_owned(),
+        false => {
+            let name = format!("NOT{condition}");
+            sam.conditions.insert(name.clone(), negation(condition));
+            name
+        }
+    });
+    sam.add(owner, role.id, "AWS::IAM::Role", properties)?.set("Condition", condition);
+    Ok(())
+}
+
+fn negation(condition: &str) -> Tree<'_> {
+    Tree::call(Function::Not, list![Tree::call(Function::Condition, condition)])
+}

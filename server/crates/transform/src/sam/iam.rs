@@ -1,0 +1,192 @@
+//! Roles, policies and permissions.
+
+use cfnls_grammar::Kind;
+use cfnls_schema::sam::{managed_policy_arn, policy_template};
+use serde_json::Value;
+
+use super::field::{Field, Outcome, Stop};
+use super::output::{Owner, Sam};
+use super::shapes::{Kinds, MAP, TEXT};
+use super::values::{arn, choice};
+use crate::tree::{Tree, list, map};
+
+pub(super) const POLICY_VERSION: &str = "2012-10-17";
+
+/// What a generated role may do.
+#[derive(Default)]
+pub(super) struct Grants<'d> {
+    managed: Vec<Tree<'d>>,
+    pub inline: Vec<Tree<'d>>,
+}
+
+impl<'d> Grants<'d> {
+    pub fn manage(&mut self, policy: impl Into<Tree<'d>>) {
+        let policy = policy.into();
+        if policy.text().is_none_or(|arn| self.managed.iter().all(|known| known.text() != Some(arn))) {
+            self.managed.push(policy);
+        }
+    }
+
+    /// Adds an inline policy, unless one with the same statements is there.
+    pub fn allow(&mut self, name: impl Into<Tree<'d>>, document: Tree<'d>) {
+        let digest = document.digest();
+        if self.inline.iter().all(|known| known.get(&["PolicyDocument"]).digest() != digest) {
+            self.inline.push(inline_policy(name, document));
+        }
+    }
+
+    /// Adds the `Policies` of a function or a state machine.
+    pub fn add_policies(&mut self, partition: &str, role: &str, policies: Field<'d>) -> Outcome {
+        for (index, item) in policies.each().enumerate() {
+            match policy(partition, &format!("{role}Policy{index}"), item)? {
+                Policy::Managed(policy) | Policy::Nothing(policy) => self.manage(policy),
+                Policy::Inline(policy) => self.inline.push(policy),
+            }
+        }
+        Ok(())
+    }
+
+    /// The properties of a role that `service` assumes.
+    pub fn role(self, service: &'d str) -> Tree<'d> {
+        let statement =
+            map! {"Action": list!["sts:AssumeRole"], "Effect": "Allow", "Principal": map! {"Service": list![service]}};
+        map! {
+            "AssumeRolePolicyDocument": versioned(list![statement]),
+            "ManagedPolicyArns": Tree::of_items(self.managed).unless_empty(),
+            "Policies": Tree::of_items(self.inline).unless_empty(),
+        }
+    }
+}
+
+enum Policy<'d> {
+    Managed(Tree<'d>),
+    Inline(Tree<'d>),
+    Nothing(Tree<'d>),
+}
+
+fn policy<'d>(partition: &str, name: &str, item: Field<'d>) -> Outcome<Policy<'d>> {
+    if let Some((condition, [if_true, if_false])) = item.conditional()? {
+        use Policy::{Inline, Managed, Nothing};
+        return match (policy(partition, name, if_true)?, policy(partition, name, if_false)?) {
+            (Managed(a) | Nothing(a), Managed(b) | Nothing(b)) => Ok(Managed(choice(condition, [a, b]))),
+            (Inline(a) | Nothing(a), Inline(b) | Nothing(b)) => Ok(Inline(choice(condition, [a, b]))),
+            _ => item.refuse("chooses between a managed and an inline policy: give each its own `Fn::If`"),
+        };
+    }
+    if item.is_no_value() {
+        return Ok(Policy::Nothing(item.into()));
+    }
+    if item.is(TEXT) {
+        let known = item.text().and_then(|name| managed_policy_arn(partition, name));
+        return Ok(Policy::Managed(Tree::from(known).or(item)));
+    }
+    if item.get("Statement").is_written() {
+        return Ok(Policy::Inline(inline_policy(name.to_owned(), item.into())));
+    }
+    match item.entries().collect::<Vec<_>>()[..] {
+        [template] => Ok(Policy::Inline(inline_policy(name.to_owned(), from_template(template)?))),
+        _ => item.refuse("must be a managed policy, a policy template, or a document with a `Statement`"),
+    }
+}
+
+fn from_template(template: Field<'_>) -> Outcome<Tree<'_>> {
+    let Some(text) = policy_template(template.name) else {
+        return template.refuse("is not one of SAM's policy templates");
+    };
+    let found: Value = serde_json::from_str(text).map_err(|_| Stop(None))?;
+    template.refuse_if(!template.is(MAP), "must be a map of the template's parameters; write `{}` for none")?;
+    let given = |name: &str| template.entries().find(|parameter| parameter.name == name);
+    let mut needed = found["Parameters"].as_object().into_iter().flat_map(|parameters| parameters.keys());
+    if let Some(missing) = needed.find(|name| given(name).is_none()) {
+        return template.refuse(format!("needs the parameter `{missing}`"));
+    }
+    let fill = |value: &Value| Some(Tree::from(given(value.get("Ref")?.as_str()?)?).or(Tree::NULL));
+    Ok(from_json(&found["Definition"], &fill).at(template.place))
+}
+
+/// A piece of AWS's data, with the parts that `fill` knows replaced.
+pub(super) fn from_json<'d>(value: &Value, fill: &impl Fn(&Value) -> Option<Tree<'d>>) -> Tree<'d> {
+    fill(value).unwrap_or_else(|| match value {
+        Value::Null => Tree::NULL,
+        Value::Bool(value) => (*value).into(),
+        Value::Number(number) => Tree::scalar(Kind::Integer, number.to_string()),
+        Value::String(text) => text.into(),
+        Value::Array(items) => Tree::list(items.iter().map(|item| from_json(item, fill))),
+        Value::Object(entries) => Tree::map(entries.iter().map(|(key, value)| (key, from_json(value, fill)))),
+    })
+}
+
+pub(super) fn inline_policy<'d>(name: impl Into<Tree<'d>>, document: Tree<'d>) -> Tree<'d> {
+    map! {"PolicyName": name, "PolicyDocument": document}
+}
+
+pub(super) fn allow<'d>(action: impl Into<Tree<'d>>, resource: impl Into<Tree<'d>>) -> Tree<'d> {
+    map! {"Action": action, "Effect": "Allow", "Resource": resource}
+}
+
+pub(super) fn document(statements: Tree<'_>) -> Tree<'_> {
+    map! {"Statement": statements}
+}
+
+pub(super) fn versioned(statements: Tree<'_>) -> Tree<'_> {
+    map! {"Version": POLICY_VERSION, "Statement": statements}
+}
+
+/// A permission for `principal` to invoke a function.
+pub(super) fn invocation<'d>(function: impl Into<Tree<'d>>, principal: &'d str) -> Tree<'d> {
+    map! {"Action": "lambda:InvokeFunction", "FunctionName": function, "Principal": principal}
+}
+
+/// A policy that lets `source` send to a queue.
+pub(super) fn queue_policy<'d>(url: Tree<'d>, queue: Tree<'d>, principal: Tree<'d>, source: Tree<'d>) -> Tree<'d> {
+    let condition = map! {"ArnEquals": map! {"aws:SourceArn": source}};
+    let statement = allow("sqs:SendMessage", queue).and(map! {"Principal": principal, "Condition": condition});
+    map! {"PolicyDocument": versioned(list![statement]), "Queues": list![url]}
+}
+
+/// The role that a `Role` property leaves to SAM, if any.
+pub(super) struct OwnRole<'d> {
+    pub id: String,
+    /// The value for the resource's property.
+    pub arn: Tree<'d>,
+    pub is_needed: bool,
+    /// The condition, and the outcome of it in which the user gives no role.
+    pub only_when: Option<(&'d str, bool)>,
+}
+
+impl<'d> OwnRole<'d> {
+    pub fn new(owner: Owner<'d>, given: Field<'d>) -> Outcome<Self> {
+        let id = format!("{}Role", owner.id);
+        let is_missing = |role: Field| !role.is_on() || role.is_no_value();
+        let (arn, is_needed, only_when) = match given.conditional()? {
+            Some((condition, branches)) if branches.iter().filter(|role| role.is_no_value()).count() == 1 => {
+                let roles = branches.map(|role| if role.is_no_value() { arn(&id) } else { role.into() });
+                (choice(condition, roles), true, Some((condition, branches[0].is_no_value())))
+            }
+            Some((_, [role, _])) if role.is_no_value() => (arn(&id), true, None),
+            _ if is_missing(given) => (arn(&id), true, None),
+            _ => (given.into(), false, None),
+        };
+        Ok(Self { id, arn, is_needed, only_when })
+    }
+}
+
+impl<'d> Sam<'d> {
+    /// The ARN of one of AWS's managed policies.
+    pub fn aws_policy(&self, path: &str) -> String {
+        format!("arn:{}:iam::aws:policy/{path}", self.partition)
+    }
+
+    pub fn tracing_policy(&self) -> String {
+        self.aws_policy(if self.partition == "aws" { "AWSXrayWriteOnlyAccess" } else { "AWSXRayDaemonWriteAccess" })
+    }
+
+    /// The role that the user gives, or else a new one.
+    pub fn role_or(&mut self, owner: Owner<'d>, given: Field<'d>, id: String, role: Tree<'d>) -> Outcome<Tree<'d>> {
+        if given.is_on() {
+            return Ok(given.of(TEXT.or(Kinds::MAP))?.into());
+        }
+        self.add(owner, &id, "AWS::IAM::Role", role)?;
+        Ok(arn(id))
+    }
+}

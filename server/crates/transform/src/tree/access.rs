@@ -1,0 +1,185 @@
+//! Reads and changes a tree. A part of the input is taken apart only as far as it changes.
+
+use std::hash::{Hash, Hasher};
+
+use cfnls_grammar::{Function, Kind, Node};
+use rustc_hash::FxHasher;
+
+use super::{Shape, Tree};
+
+impl<'d> Tree<'d> {
+    /// `Kind::Null` if absent.
+    pub fn kind(&self) -> Kind {
+        match &self.shape {
+            Shape::Absent => Kind::Null,
+            Shape::Copy(node) => node.kind(),
+            Shape::Scalar(kind, _) => *kind,
+            Shape::List(_) => Kind::List,
+            Shape::Map(_) => Kind::Map,
+        }
+    }
+
+    /// The node of the input that this is, or was before it changed.
+    pub fn node(&self) -> Option<Node<'d>> {
+        match self.shape {
+            Shape::Copy(node) => Some(node),
+            _ => self.source.filter(|_| self.is_edited),
+        }
+    }
+
+    /// A copy of the value at a path of keys.
+    pub fn get(&self, path: &[&str]) -> Self {
+        let Some((key, rest)) = path.split_first() else { return self.clone() };
+        match &self.shape {
+            Shape::Copy(node) => path.iter().try_fold(*node, |node, key| node.get(key)).into(),
+            Shape::Map(entries) => entries
+                .iter()
+                .find(|(name, _)| name.text() == Some(key))
+                .map_or(Self::ABSENT, |entry| entry.1.get(rest)),
+            _ => Self::ABSENT,
+        }
+    }
+
+    pub fn has(&self, key: &str) -> bool {
+        match &self.shape {
+            Shape::Copy(node) => node.get(key).is_some(),
+            Shape::Map(entries) => entries.iter().any(|(name, value)| name.text() == Some(key) && value.is_present()),
+            _ => false,
+        }
+    }
+
+    /// The logical id that a `Ref` or `GetAtt` names.
+    pub fn target(&self) -> Option<String> {
+        let mut argument = self.get(&[if self.has("Ref") { "Ref" } else { Function::GetAtt.key() }]);
+        let name = if argument.kind() == Kind::List { argument.items().first()? } else { &argument };
+        name.text()?.split('.').next().map(str::to_owned)
+    }
+
+    /// Absent if this is an empty list or map.
+    pub fn unless_empty(self) -> Self {
+        match &self.shape {
+            Shape::List(items) if items.is_empty() => Self::ABSENT,
+            Shape::Map(entries) if !entries.iter().any(|(_, value)| value.is_present()) => Self::ABSENT,
+            _ => self,
+        }
+    }
+
+    pub fn or(self, other: impl Into<Self>) -> Self {
+        if self.is_present() { self } else { other.into() }
+    }
+
+    fn open(&mut self) {
+        match self.shape {
+            Shape::Copy(node) if node.is_list() => *self = Self::list(node.items()).in_place_of(node),
+            Shape::Copy(node) if node.is_map() => {
+                *self = Self::map(node.entries().map(|entry| (entry.key, entry.value))).in_place_of(node);
+            }
+            _ => {}
+        }
+    }
+
+    /// The items of a list. Null becomes an empty list, and any other value its only item.
+    pub fn items(&mut self) -> &mut Vec<Self> {
+        self.open();
+        if self.kind() != Kind::List {
+            let only = std::mem::take(self);
+            *self = Self::list((only.kind() != Kind::Null).then_some(only));
+        }
+        let Shape::List(items) = &mut self.shape else { unreachable!("it was just made a list") };
+        items
+    }
+
+    /// The entries of a map. Any other value becomes an empty map.
+    pub fn entries(&mut self) -> &mut Vec<(Self, Self)> {
+        self.open();
+        if self.kind() != Kind::Map {
+            *self = Self::of_entries(Vec::new());
+        }
+        let Shape::Map(entries) = &mut self.shape else { unreachable!("it was just made a map") };
+        entries
+    }
+
+    /// The value of a key, which is absent until it is set.
+    pub fn slot(&mut self, key: impl Into<Self>) -> &mut Self {
+        let (entries, key) = (self.entries(), key.into());
+        let index = entries.iter().position(|(name, _)| name.text() == key.text()).unwrap_or_else(|| {
+            entries.push((key, Self::ABSENT));
+            entries.len() - 1
+        });
+        &mut entries[index].1
+    }
+
+    /// Sets a key, unless `value` is absent.
+    pub fn set(&mut self, key: impl Into<Self>, value: impl Into<Self>) -> &mut Self {
+        let value = value.into();
+        if value.is_present() {
+            *self.slot(key) = value;
+        }
+        self
+    }
+
+    pub fn set_default(&mut self, key: &'d str, value: impl Into<Self>) -> &mut Self {
+        if self.has(key) { self } else { self.set(key, value) }
+    }
+
+    pub fn take(&mut self, key: &'d str) -> Self {
+        if self.has(key) { std::mem::take(self.slot(key)) } else { Self::ABSENT }
+    }
+
+    /// Sets each entry of the map `other`.
+    pub fn merge(&mut self, mut other: Self) -> &mut Self {
+        for (key, value) in std::mem::take(other.entries()) {
+            self.set(key, value);
+        }
+        self
+    }
+
+    pub fn and(mut self, other: Self) -> Self {
+        self.merge(other);
+        self
+    }
+
+    pub fn push(&mut self, item: impl Into<Self>) {
+        self.items().push(item.into());
+    }
+
+    /// Replaces the parts of the input for which `change` gives a new value.
+    pub fn replace(&mut self, change: &impl Fn(Node<'d>) -> Option<Self>) {
+        match &mut self.shape {
+            Shape::Copy(node) => {
+                if let Some(changed) = change(*node) {
+                    *self = changed;
+                }
+            }
+            Shape::List(items) => items.iter_mut().for_each(|item| item.replace(change)),
+            Shape::Map(entries) => entries.iter_mut().for_each(|(_, value)| value.replace(change)),
+            Shape::Absent | Shape::Scalar(..) => {}
+        }
+    }
+
+    /// A number that is the same on every run, and differs when the value does.
+    pub fn digest(&self) -> u64 {
+        let mut hasher = FxHasher::default();
+        self.feed(&mut hasher);
+        hasher.finish()
+    }
+
+    fn feed(&self, hasher: &mut FxHasher) {
+        match &self.shape {
+            Shape::Absent => {}
+            Shape::Copy(node) => node.descendants().for_each(|node| (node.kind(), node.text()).hash(hasher)),
+            Shape::Scalar(kind, _) => (kind, self.text()).hash(hasher),
+            Shape::List(items) => {
+                (Kind::List, self.text()).hash(hasher);
+                items.iter().for_each(|item| item.feed(hasher));
+            }
+            Shape::Map(entries) => {
+                (Kind::Map, self.text()).hash(hasher);
+                for (key, value) in entries.iter().filter(|(_, value)| value.is_present()) {
+                    key.feed(hasher);
+                    value.feed(hasher);
+                }
+            }
+        }
+    }
+}
