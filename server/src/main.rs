@@ -31,6 +31,8 @@ enum Command {
     Fmt(cli::fmt::Arguments),
     /// Convert a template between YAML and JSON
     Convert(cli::convert::Arguments),
+    /// Print a template as it is deployed, after LanguageExtensions and SAM
+    Expand(cli::expand::Arguments),
     /// Run the language server on standard input and output
     Server {
         /// Changes nothing; some editors always pass it
@@ -54,6 +56,7 @@ fn main() -> ExitCode {
         Command::Rules(arguments) => cli::rules::run(&arguments),
         Command::Fmt(arguments) => cli::fmt::run(&arguments),
         Command::Convert(arguments) => cli::convert::run(&arguments),
+        Command::Expand(arguments) => cli::expand::run(arguments),
         Command::Server { .. } => lsp::serve(),
     };
     outcome.unwrap_or_else(|error| {

@@ -2,6 +2,7 @@
 
 pub mod check;
 pub mod convert;
+pub mod expand;
 pub mod fmt;
 mod inputs;
 pub mod rules;

@@ -98,7 +98,7 @@ pub fn offered(abilities: Abilities) -> ServerCapabilities {
         document_formatting_provider: Some(OneOf::Left(true)),
         document_range_formatting_provider: Some(OneOf::Left(true)),
         execute_command_provider: Some(ExecuteCommandOptions {
-            commands: vec![formatting::CONVERT.into()],
+            commands: vec![formatting::CONVERT.into(), formatting::EXPAND.into()],
             ..Default::default()
         }),
         workspace: Some(WorkspaceServerCapabilities {

@@ -190,12 +190,22 @@ impl LanguageServer for Server {
 
     async fn execute_command(&self, params: ExecuteCommandParams) -> Result<Option<LSPAny>> {
         let argument = |index: usize| params.arguments.get(index).and_then(LSPAny::as_str);
-        let uri = argument(0).filter(|_| params.command == formatting::CONVERT).and_then(|uri| uri.parse().ok());
-        let uri = uri.ok_or_else(|| Error::invalid_params("the one command is `cfnls.convert`, which takes a URI"))?;
+        let uri = argument(0)
+            .filter(|_| [formatting::CONVERT, formatting::EXPAND].contains(&&*params.command))
+            .and_then(|uri| uri.parse().ok());
+        let uri = uri.ok_or_else(|| {
+            Error::invalid_params("the commands are `cfnls.convert` and `cfnls.expand`, and each takes a URI")
+        })?;
         let to = argument(1).map(parse_format).transpose().map_err(Error::invalid_params)?;
+        let closed = || "this is not an open template".to_owned();
+        if params.command == formatting::EXPAND {
+            let expanded = self.0.answer(uri, move |view| Some(formatting::expand(view, to))).await?;
+            let expansion = expanded.unwrap_or_else(|| Err(closed())).map_err(refusal)?;
+            expansion.note.into_iter().for_each(|note| self.0.warn(note));
+            return Ok(Some(expansion.text.into()));
+        }
         let converted = self.0.answer(uri, move |view| Some(formatting::convert(view, to))).await?;
-        let (edit, notes) =
-            converted.unwrap_or_else(|| Err("this is not an open template".to_owned())).map_err(refusal)?;
+        let (edit, notes) = converted.unwrap_or_else(|| Err(closed())).map_err(refusal)?;
         let client = self.0.client.clone();
         tokio::spawn(async move { client.apply_edit(edit).await });
         notes.into_iter().for_each(|note| self.0.warn(note));

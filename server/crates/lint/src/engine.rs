@@ -65,6 +65,7 @@ pub fn check_among(analysis: &Analysis, settings: &Settings, neighbours: Neighbo
         run_on_resources(&mut cx);
         run_on_calls(&mut cx);
         run_on_strings(&mut cx);
+        rules::transforms::refusals::report(&mut cx);
         findings = cx.findings;
     }
     if analysis.written().has_macro() {

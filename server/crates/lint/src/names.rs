@@ -4,6 +4,10 @@ use cfnls_model::{Resource, SERVERLESS, Section};
 use cfnls_schema::{Region, ResourceType};
 use cfnls_transform::Analysis;
 
+/// How the logical ids start that SAM does not derive from one of the user's.
+const SHARED_PREFIXES: [&str; 5] =
+    ["Serverless", "CodeDeployServiceRole", "ApiGatewayDomainName", "DomainNameAccessAssociation", "RecordSetGroup"];
+
 #[derive(Clone, Copy)]
 pub(crate) struct Names<'a> {
     analysis: &'a Analysis,
@@ -29,12 +33,24 @@ impl<'a> Names<'a> {
     pub fn may_be_supplied(self, name: &str) -> bool {
         let deployed = self.analysis.deployed();
         let may_make = |resource: Resource| {
-            let is_unexpanded = resource.is_serverless() || resource.body().is_incomplete();
-            is_unexpanded && (name.starts_with(resource.name()) || name.starts_with("Serverless"))
+            let body = resource.body();
+            let is_unexpanded = resource.is_serverless() || body.is_incomplete() || body.get("Connectors").is_some();
+            // A queue or its policy may have any logical id that an event asks for.
+            let is_asked_for = || body.descendants().any(|node| node.text() == Some(name) && !node.is_key());
+            is_unexpanded
+                && (SHARED_PREFIXES.iter().chain([&resource.name()]).any(|prefix| name.starts_with(prefix))
+                    || is_asked_for())
         };
         deployed.is_open(Section::Resources)
             || deployed.module_of(name).is_some()
+            || self.analysis.is_digested_id(name)
             || deployed.has_transform(SERVERLESS) && deployed.resources().any(may_make)
+    }
+
+    /// The resource that a name such as `Worker.Alias` stands for.
+    pub fn aliased(self, name: &str, suffix: &str) -> Option<Resource<'a>> {
+        let (_, id) = self.analysis.aliases().find(|(alias, _)| alias.split_once('.') == Some((name, suffix)))?;
+        self.resource(id)
     }
 
     /// The type of this name in the region being checked.

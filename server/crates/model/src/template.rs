@@ -104,7 +104,11 @@ impl<'d> Template<'d> {
     }
 
     pub fn has_transform(&self, name: &str) -> bool {
-        self.transforms.contains(&name)
+        // AWS also runs variants such as `AWS::Serverless-2016-10-31-beta`.
+        self.transforms
+            .iter()
+            .filter_map(|declared| declared.strip_prefix(name))
+            .any(|rest| rest.is_empty() || rest.starts_with('-'))
     }
 
     /// Whether a macro that we cannot run may rewrite any part of the template.

@@ -174,7 +174,7 @@ fn rule_options(settings: &[String]) -> Result<Value> {
     Ok(options)
 }
 
-fn parameter_set<'p>(pairs: impl Iterator<Item = &'p String>) -> Result<Map<String, Value>> {
+pub fn parameter_set<'p>(pairs: impl Iterator<Item = &'p String>) -> Result<Map<String, Value>> {
     let read = |pair: &String| match pair.split_once('=') {
         Some((name, value)) => Ok((name.trim().to_owned(), value.trim().into())),
         None => bail!("--parameters: `{pair}` is not NAME=VALUE; put templates first, or after `--`"),

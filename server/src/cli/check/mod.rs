@@ -14,7 +14,7 @@ use cfnls_lint::config::THRESHOLDS;
 use cfnls_lint::{CONFIGURATION, Config, Level, SYNTAX, Safety};
 use clap::ArgMatches;
 
-pub use self::flags::Flags;
+pub use self::flags::{Flags, parameter_set};
 use self::plan::Plan;
 use self::template::{Fixing, Job};
 use super::inputs;

@@ -1,13 +1,17 @@
-//! Formatting, and the command that converts between YAML and JSON.
+//! Formatting, and the commands that convert and expand a template.
 
 use cfnls_format::{Options, Refusal};
 use cfnls_grammar::{Format, Span};
 use tower_lsp_server::ls_types::{FormattingOptions, Range, TextEdit, WorkspaceEdit};
 
 use super::View;
+use crate::cli::expand::Expansion;
 
 /// Its arguments are a document's URI and, unless it is to flip, `json` or `yaml`.
 pub const CONVERT: &str = "cfnls.convert";
+
+/// It takes the same arguments, keeps the format by default, and answers with the expanded text.
+pub const EXPAND: &str = "cfnls.expand";
 
 /// Without a range, the whole document.
 pub fn edits(view: &View, range: Option<Range>, options: &FormattingOptions) -> Result<Vec<TextEdit>, String> {
@@ -27,6 +31,11 @@ pub fn convert(view: &View, to: Option<Format>) -> Result<(WorkspaceEdit, Vec<St
             .map_err(|refusal| explain(view, "convert", refusal))?;
     let edit = cfnls_format::TextEdit { span: Span::new(0, document.text().len()), text: converted.text };
     Ok((view.workspace_edit(vec![edit]), converted.notes))
+}
+
+pub fn expand(view: &View, to: Option<Format>) -> Result<Expansion, String> {
+    crate::cli::expand::expand(&view.snapshot.analysis, to)
+        .map_err(|mut refusals| explain(view, "expand", refusals.swap_remove(0)))
 }
 
 fn explain(view: &View, verb: &str, refusal: Refusal) -> String {

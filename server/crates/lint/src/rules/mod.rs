@@ -6,6 +6,7 @@ mod resources;
 mod services;
 pub(crate) mod setup;
 pub(crate) mod template;
+pub(crate) mod transforms;
 
 use std::sync::LazyLock;
 
@@ -25,6 +26,7 @@ static ALL: LazyLock<Vec<&Rule>> = LazyLock::new(|| {
         resources::MODULES,
         properties::MODULES,
         services::MODULES,
+        transforms::MODULES,
     ];
     let mut all: Vec<&Rule> = families.into_iter().flatten().copied().flatten().copied().collect();
     all.sort_unstable_by_key(|rule| rule.id);

@@ -11,6 +11,7 @@ use crate::context::{Context, Outcome, is_closed, supplies_keys};
 use crate::rules::properties::keywords::{
     AT_LEAST_ONE, EXACTLY_ONE, EXCLUDED, ITEM_COUNT, NEEDED, REQUIRED, UNKNOWN_PROPERTY,
 };
+use crate::rules::transforms::misread::IGNORED;
 use crate::wording::{self, quote};
 use crate::{Finding, Rule, Safety, fixes};
 
@@ -46,7 +47,11 @@ impl Walk {
     fn unknown_key<'a>(self, cx: &mut Context<'a>, map: Node<'a>, entry: Entry<'a>, schema: Schema) {
         let noun = if self.evaluates_functions { "property" } else { "key" };
         let message = format!("{} has no {noun} {}", holder(cx, map), quote(entry.name()));
-        let finding = self.report(cx, &UNKNOWN_PROPERTY, entry, message);
+        let is_dropped = cx.resource_of(map).is_ok_and(|resource| resource.body() == map && resource.is_serverless());
+        let finding = match is_dropped {
+            true => cx.report(&IGNORED, entry, format!("SAM drops {} here, beside `Properties`", quote(entry.name()))),
+            false => self.report(cx, &UNKNOWN_PROPERTY, entry, message),
+        };
         let parent = map.parent().filter(|_| map.entry().is_some_and(|holder| holder.name() == "Properties"));
         if let Some((typed, meant)) = Name::of(entry.key).zip(meant_key(map, entry.name(), schema)) {
             finding.respell(typed, meant);

@@ -149,7 +149,7 @@ pub(super) fn end_named<'d>(sam: &mut Sam<'d>, field: Field<'d>, id: &str) -> Ou
 impl<'d> End<'d> {
     pub fn described(field: Field<'d>, type_name: &str, facts: Tree<'d>) -> Self {
         let deployed = COUNTERPARTS.iter().find(|(name, _)| *name == type_name).map_or(type_name, |(_, name)| name);
-        Self { field, id: None, types: [type_name.to_owned(), deployed.to_owned()], facts }
+        Self { field, id: None, types: [deployed; 2].map(str::to_owned), facts }
     }
 
     fn fact(&self, name: &str) -> Outcome<Tree<'d>> {
@@ -167,7 +167,10 @@ impl<'d> End<'d> {
         let Some(body) = self.id.as_deref().and_then(|id| sam.body_of(id)) else { return };
         let wanted = destination.id.clone().or_else(|| destination.facts.get(&["Arn"]).target());
         let mut targets = body.get(&["Properties", "Targets"]);
-        let target = targets.items().iter().find(|target| wanted.is_some() && target.get(&["Arn"]).target() == wanted);
+        let is_wanted = |arn: Tree| {
+            wanted.is_some() && arn.target() == wanted || arn.digest() == destination.facts.get(&["Arn"]).digest()
+        };
+        let target = targets.items().iter().find(|target| is_wanted(target.get(&["Arn"])));
         self.facts.set("RoleName", target.and_then(|target| target.get(&["RoleArn"]).target()).map(reference));
     }
 }

@@ -12,6 +12,7 @@ mod function;
 pub(crate) mod globals;
 mod graphql;
 mod iam;
+mod order;
 mod output;
 mod references;
 mod shapes;
@@ -67,7 +68,10 @@ pub(crate) fn expand(template: &Template, inputs: &Inputs, refusals: &mut Vec<Re
     let deployment = Deployment { template, inputs };
     let mut sam = Sam::new(&deployment);
     let typed = template.resources().filter_map(|found| Some((found.type_name().strip_prefix(TYPE_PREFIX)?, found)));
-    let typed: Vec<(&str, Resource)> = typed.collect();
+    let mut typed: Vec<(&str, Resource)> = typed.collect();
+    if typed.iter().any(|&(type_name, resource)| api::is_or_uses_api(type_name, resource)) {
+        typed = order::as_in_sam(typed, |(_, resource)| resource.name());
+    }
     for (phase, types) in PHASES.iter().enumerate() {
         for &(type_name, resource) in &typed {
             if let Some((_, shape, expand)) = types.iter().find(|(name, ..)| *name == type_name)
@@ -129,6 +133,7 @@ impl<'d> Sam<'d> {
             let made = Made { key: resource.key(), body: resource.body().into() };
             self.resources.entry(resource.name().into()).or_insert(made);
         }
+        references::redirect_dependencies(&mut self);
         // What is made of a resource stands where that did, after its counterpart.
         let mut resources: Vec<_> = std::mem::take(&mut self.resources).into_iter().collect();
         resources.sort_by_key(|(id, made)| (made.key.id(), made.key.text() != Some(id)));

@@ -5,13 +5,35 @@ use std::collections::BTreeMap;
 use cfnls_grammar::{Function, Node, NodeId};
 use cfnls_model::{Reference, ReferenceKind};
 
+use rustc_hash::FxHashSet;
+
 use super::field::fill;
 use super::output::Sam;
 use super::values::attribute;
 use crate::tree::Tree;
 
+pub(super) fn redirect_dependencies(sam: &mut Sam) {
+    for made in sam.resources.values_mut().filter(|made| made.body.has("DependsOn")) {
+        let mut names = made.body.get(&["DependsOn"]);
+        let is_single = names.text().is_some_and(|name| sam.aliases.contains_key(name));
+        let (mut seen, mut changed, mut is_changed) = (FxHashSet::default(), Vec::new(), false);
+        for name in std::mem::take(names.items()) {
+            let ids = name.text().and_then(|name| sam.replaced.get(name));
+            let source = name.node().unwrap_or(made.key);
+            let ids =
+                ids.inspect(|_| is_changed = true).map(|ids| ids.iter().map(|id| Tree::from(id).at(source)).collect());
+            for id in ids.unwrap_or_else(|| vec![name]) {
+                if seen.insert(id.digest()) { changed.push(id) } else { is_changed = true }
+            }
+        }
+        if is_changed {
+            made.body.set("DependsOn", if is_single { changed.pop().into() } else { Tree::list(changed) });
+        }
+    }
+}
+
 pub(super) fn redirect<'d>(sam: &Sam<'d>, root: &mut Tree<'d>) {
-    if sam.aliases.is_empty() && sam.replaced.is_empty() {
+    if sam.aliases.is_empty() {
         return;
     }
     let references = sam.template.references().iter().filter(|reference| reference.local.is_none());
@@ -51,19 +73,6 @@ fn change<'d>(sam: &Sam<'d>, reference: &Reference<'d>) -> Option<(Node<'d>, Tre
             let path = renamed(sam, &argument.text().map_or(parts?.join("."), str::to_owned))?;
             let (id, name) = path.split_once('.')?;
             Some((call, attribute(id.to_owned(), name.to_owned()).at(node)))
-        }
-        ReferenceKind::DependsOn => {
-            let list = node.parent().filter(|parent| parent.is_list()).unwrap_or(node);
-            let names = || list.items().chain((list == node).then_some(node));
-            let replaced = |name: Node<'d>| sam.replaced.get(name.text()?);
-            replaced(node)?;
-            let names = names().flat_map(|name| match replaced(name) {
-                Some(ids) => ids.iter().map(|id| Tree::from(id).at(name)).collect(),
-                None => vec![name.into()],
-            });
-            let mut names: Vec<Tree> = names.collect();
-            let is_layer = list == node && sam.aliases.contains_key(reference.name.text);
-            Some((list, if is_layer { names.pop()? } else { Tree::list(names).at(list) }))
         }
         _ => None,
     }

@@ -116,7 +116,7 @@ pub(super) mod resource {
         (FLAG, &["CacheClusterEnabled", "TracingEnabled"]),
         (NUMBER, &["MinimumCompressionSize"]),
         (Kinds::BOOLEAN, &["AlwaysDeploy", "MergeDefinitions"]),
-        (TEXT, &["OpenApiVersion"]),
+        (ANY, &["OpenApiVersion"]),
     ]).sharing(ANY_API);
 
     pub static HTTP_API: Shape = Shape::new(&[], &[

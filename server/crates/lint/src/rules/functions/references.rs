@@ -195,11 +195,10 @@ fn attribute_of<'a>(
     resource: Resource<'a>,
     attribute: Name<'a>,
 ) {
-    let is_serverless = cx.template.resource(resource.name()).is_some_and(Resource::is_serverless);
-    // SAM itself replaces `Function.Alias` and the like.
-    let is_sam_name =
-        is_serverless && reference.kind != ReferenceKind::GetAtt && SAM_SUFFIXES.contains(&attribute.text);
-    if is_sam_name || resource.is_module() || attribute.text.is_empty() && reference.kind == ReferenceKind::GetAtt {
+    if resource.is_module() || attribute.text.is_empty() && reference.kind == ReferenceKind::GetAtt {
+        return;
+    }
+    if is_alias(cx, rule, reference, resource, attribute) {
         return;
     }
     if reference.kind != ReferenceKind::Ref {
@@ -210,18 +209,50 @@ fn attribute_of<'a>(
     finding.fix(Safety::Unsafe, "Change to `Fn::GetAtt`", Vec::from_iter(edit));
 }
 
-const SAM_SUFFIXES: [&str; 10] = [
-    "Alias",
-    "ApiKey",
-    "Deployment",
-    "DestinationQueue",
-    "DestinationTopic",
-    "DomainName",
-    "DomainNameV2",
-    "Stage",
-    "UsagePlan",
-    "Version",
+/// The names after a dot that SAM itself replaces, and the property that makes each exist.
+const SAM_ALIASES: [(&str, &str); 11] = [
+    ("Alias", "AutoPublishAlias"),
+    ("ApiKey", "UsagePlan"),
+    ("Deployment", ""),
+    ("DestinationQueue", "EventInvokeConfig"),
+    ("DestinationTopic", "EventInvokeConfig"),
+    ("DomainName", "Domain"),
+    ("DomainNameV2", "Domain"),
+    ("Stage", ""),
+    ("UsagePlan", "UsagePlan"),
+    ("UsagePlanKey", "UsagePlan"),
+    ("Version", "AutoPublishAlias"),
 ];
+
+/// Whether a reference is of the form `Worker.Alias`, which it then checks.
+fn is_alias<'a>(
+    cx: &mut Context<'a>,
+    rule: &'static Rule,
+    reference: &Reference<'a>,
+    resource: Resource<'a>,
+    attribute: Name<'a>,
+) -> bool {
+    let name = reference.name.text;
+    let (suffix, rest) =
+        attribute.text.split_once('.').map_or((attribute.text, None), |(suffix, rest)| (suffix, Some(rest)));
+    let is_sam = cx.template.resource(name).is_none_or(Resource::is_serverless);
+    let Some((_, property)) = SAM_ALIASES.iter().find(|(known, _)| is_sam && *known == suffix) else { return false };
+    let has_attribute = cx.names.type_of(resource).is_some_and(|known| known.attribute(attribute.text).is_some());
+    match (cx.names.aliased(name, suffix), rest) {
+        (Some(made), Some(text)) => check_attribute(cx, rule, made, Name { text, is_generated: true, ..attribute }),
+        (Some(_), None) if reference.kind == ReferenceKind::GetAtt => {
+            cx.report(rule, attribute, format!("`{name}.{suffix}` is a resource, not an attribute")).help("use `Ref`");
+        }
+        (Some(_), None) => {}
+        // SAM could not expand it, so we cannot tell.
+        (None, _) if resource.is_serverless() && !has_attribute => {}
+        (None, _) if has_attribute || property.is_empty() => return false,
+        (None, _) => {
+            _ = cx.report(rule, attribute, format!("SAM makes `{name}.{suffix}` only for a resource with `{property}`"))
+        }
+    }
+    true
+}
 
 pub(super) fn check_attribute(cx: &mut Context, rule: &'static Rule, resource: Resource, attribute: Name) {
     let Some(known) = cx.names.type_of(resource).filter(|_| !resource.is_custom()) else { return };

@@ -5,6 +5,7 @@ use cfnls_grammar::Kind;
 use super::definition::{Definition, refuse};
 use super::{invocation_uri, permit_authorizer, policy};
 use crate::sam::field::{Field, Outcome};
+use crate::sam::order::as_in_sam;
 use crate::sam::output::{Owner, Sam};
 use crate::sam::shapes::{Kinds, MAP};
 use crate::sam::values::sub_with;
@@ -100,7 +101,7 @@ pub(super) fn apply<'d>(
         let is_key = |name: &str| [API_KEY, NO_API_KEY].contains(&name);
         require(definition, auth.get("AddApiKeyRequiredToCorsPreflight"), &Tree::map([(API_KEY, list![])]), &is_key)?;
     }
-    let paths: Vec<_> = definition.paths.keys().copied().filter(|path| !path.starts_with("Fn::")).collect();
+    let paths = as_in_sam(definition.paths.keys().copied().filter(|path| !path.starts_with("Fn::")), |path| path);
     policy::add(definition, auth.get("ResourcePolicy"), stage, &paths)
 }
 

@@ -20,7 +20,7 @@ fn checked(owner: Owner<'_>) -> Outcome<Option<Field<'_>>> {
 }
 
 fn mutual_tls(domain: Field<'_>) -> Tree<'_> {
-    domain.get("MutualTlsAuthentication").pick(&TRUSTSTORE).unless_empty()
+    Tree::map(TRUSTSTORE.map(|key| (key, domain.get("MutualTlsAuthentication").get(key).on()))).unless_empty()
 }
 
 /// The base paths; one `None` for the root. SAM ignores a function in their place.

@@ -9,6 +9,7 @@ use super::definition::{Definition, expect_map, refuse};
 use super::rest::disable_endpoint;
 use super::{DEFAULT_PATH, Route, domain, permit_authorizer, stage_id, tag_map};
 use crate::sam::field::{Field, Outcome};
+use crate::sam::order::as_in_sam;
 use crate::sam::output::{Owner, Sam};
 use crate::sam::shapes::{Kinds, MAP};
 use crate::sam::values::{only_if, reference};
@@ -34,13 +35,21 @@ pub(in crate::sam) fn expand<'d>(sam: &mut Sam<'d>, owner: Owner<'d>) -> Outcome
     add_cors(&mut definition, owner.get("CorsConfiguration").resolved())?;
     add_auth(sam, owner, &mut definition)?;
     definition.takes(owner.get("Tags"))?;
-    let tags =
-        Tree::from((definition.is_editable || definition.is_included()).then(|| tag_map(owner, "httpapi:createdBy")));
+    let tags = Tree::from(
+        (definition.is_editable || definition.is_included())
+            .then(|| tag_map(owner.propagated.or(owner.get("Tags").set()), "httpapi:createdBy")),
+    );
     if definition.is_editable {
         add_tags(&mut definition, tags.clone())?;
     }
     disable_endpoint(&mut definition, owner.get("DisableExecuteApiEndpoint"))?;
     describe(&mut definition, owner)?;
+    // API Gateway warns of a path that does not start with a slash.
+    if owner.get("FailOnWarnings").is_on()
+        && let Some(item) = definition.paths.shift_remove(DEFAULT_PATH)
+    {
+        definition.paths.insert("/$default", item);
+    }
     let api = definition.finish(owner)?.and(map! {"FailOnWarnings": owner.get("FailOnWarnings").on()});
     sam.add_main(owner, "AWS::ApiGatewayV2::Api", api)?;
 
@@ -124,7 +133,7 @@ fn add_tags<'d>(definition: &mut Definition<'d>, mut tags: Tree<'d>) -> Outcome 
     }
     let known = known.items();
     known.iter_mut().try_for_each(|tag| expect_map(tag, "tags").map(drop))?;
-    for (name, value) in std::mem::take(tags.entries()) {
+    for (name, value) in as_in_sam(std::mem::take(tags.entries()), |(name, _)| name.text().unwrap_or_default()) {
         let tag = map! {"name": &name, "x-amazon-apigateway-tag-value": value};
         match known.iter_mut().find(|known| known.get(&["name"]).text() == name.text()) {
             Some(known) => _ = known.merge(tag),

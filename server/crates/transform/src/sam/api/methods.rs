@@ -1,5 +1,7 @@
 //! Turns events into the methods of a definition.
 
+use cfnls_grammar::Kind;
+
 use super::authorizers::{API_KEY, IAM, NO_API_KEY, NONE, api_key_scheme, iam_scheme, security};
 use super::definition::{Definition, maps};
 use super::{ANY_METHOD, DEFAULT_PATH, Integration, Route, invocation_uri, policy};
@@ -14,8 +16,20 @@ pub(super) const INTEGRATION: &str = "x-amazon-apigateway-integration";
 /// Adds the method unless it is there, and tells whether it already has an integration.
 fn open<'d>(definition: &mut Definition<'d>, route: &Route<'d>) -> Outcome<bool> {
     let item = definition.paths.entry(route.path).or_insert_with(|| map! {});
-    for item in maps(item, route.path)?.into_iter().filter(|item| !item.has(&route.method)) {
-        item.set(&route.method, only_if(route.owner.condition, map! {}).at(route.owner.key));
+    for item in maps(item, route.path)? {
+        let method = item.slot(&route.method);
+        if !method.has(INTEGRATION) && !method.has("Fn::If") {
+            let own = std::mem::take(method);
+            *method = only_if(
+                route.owner.condition,
+                if own.kind() == Kind::Null {
+                    map! {}
+                } else {
+                    own
+                },
+            )
+            .at(route.owner.key);
+        }
     }
     let is_taken = definition.method(route)?.iter().any(|method| method.has(INTEGRATION));
     if is_taken && definition.is_managed {
@@ -34,13 +48,16 @@ pub(super) fn add_rest<'d>(
     stage: &Tree<'d>,
     route: &Route<'d>,
 ) -> Outcome {
-    let auth = route.event.get("Auth").resolved();
-    let is_added = definition.is_managed || api.get("MergeDefinitions").is_on() && api.get("DefinitionBody").is_on();
+    let auth = route.event.get("Auth");
+    let is_added = definition.is_managed || api.get("MergeDefinitions").is_on() && definition.is_editable;
     if is_added {
         open(definition, route)?;
         let (integration, responses) = rest_integration(partition, api, route);
         if let Some(method) = definition.method(route)?.pop() {
             method.set(INTEGRATION, integration).set("responses", responses);
+            if auth.is_on() {
+                method.take("security");
+            }
         }
         add_model(definition, api, route)?;
         add_parameters(definition, route)?;
@@ -87,7 +104,7 @@ fn rest_integration<'d>(partition: &str, api: Owner<'d>, route: &Route<'d>) -> (
         "type": "aws_proxy",
         "httpMethod": "POST",
         "uri": uri(address),
-        "credentials": credentials(partition, api.get("Auth").resolved(), route.event.get("Auth").resolved()),
+        "credentials": credentials(partition, api.get("Auth"), route.event.get("Auth")),
         "responseTransferMode": is_streamed.then_some("STREAM"),
         "timeoutInMillis": route.event.get("TimeoutInMillis").on(),
     };

@@ -10,6 +10,7 @@ pub(super) mod rest;
 mod usage_plan;
 pub(super) mod websocket;
 
+use cfnls_grammar::Node;
 use cfnls_model::{Resource, Section};
 
 use super::field::{Field, Outcome};
@@ -57,6 +58,12 @@ impl Route<'_> {
     fn key(&self) -> String {
         format!("{} {}", self.method.replace(ANY_METHOD, "any").to_ascii_uppercase(), self.path)
     }
+}
+
+pub(super) fn is_or_uses_api(type_name: &str, resource: Resource) -> bool {
+    let events = resource.property("Events").into_iter().flat_map(Node::entries);
+    let mut kinds = events.filter_map(|event| event.value.get("Type")?.text()).chain([type_name]);
+    kinds.any(|name| IMPLICIT.iter().any(|[_, kind, ..]| name == *kind))
 }
 
 /// Whether an implicit API takes the logical id of the user's resource, which is then lost.
@@ -138,6 +145,6 @@ fn permit_authorizer<'d>(
 }
 
 /// The tags of a version 2 API's resources.
-fn tag_map<'d>(owner: Owner<'d>, marker: &'d str) -> Tree<'d> {
-    Tree::from(owner.propagated.unwrap_or(owner.get("Tags"))).and(Tree::map([(marker, "SAM")]))
+fn tag_map<'d>(own: Option<Field<'d>>, marker: &'d str) -> Tree<'d> {
+    Tree::from(own).and(Tree::map([(marker, "SAM")]))
 }

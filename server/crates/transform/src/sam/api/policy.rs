@@ -7,6 +7,7 @@ use super::definition::{Definition, maps};
 use super::path_pattern;
 use crate::sam::field::{Field, Outcome};
 use crate::sam::iam::POLICY_VERSION;
+use crate::sam::order::as_in_sam;
 use crate::sam::shapes::{Kinds, MAP};
 use crate::sam::values::sub_with;
 use crate::tree::{Tree, list, map};
@@ -24,7 +25,7 @@ pub(super) fn add<'d>(
     for &path in paths {
         let mut resources = Vec::new();
         for item in definition.paths.get_mut(path).map_or(Ok(Vec::new()), |item| maps(item, path))? {
-            for (method, _) in item.entries() {
+            for (method, _) in as_in_sam(item.entries().iter(), |(method, _)| method.text().unwrap_or_default()) {
                 let pattern = path_pattern(method.text().unwrap_or_default(), path);
                 resources.push(sub_with(format!("execute-api:/${{__Stage__}}/{pattern}"), map! {"__Stage__": stage}));
             }

@@ -43,7 +43,7 @@ pub(in crate::sam) fn expand<'d>(sam: &mut Sam<'d>, owner: Owner<'d>) -> Outcome
 
 pub(super) fn build<'d>(sam: &mut Sam<'d>, owner: Owner<'d>, stage_name: Tree<'d>) -> Outcome {
     let (version, media_types) = (owner.get("OpenApiVersion"), owner.get("BinaryMediaTypes").resolved());
-    version.refuse_if(version.string()?.is_some_and(|text| !is_version(text)), "must be like `2.0` or `3.0.1`")?;
+    version.refuse_if(version.is_set() && !version.text().is_some_and(is_version), "must be like `2.0` or `3.0.1`")?;
     owner.get("MergeDefinitions").on().map_or(Ok(()), |merges| merges.excludes(owner.get("DefinitionUri")))?;
     let is_new = version.text().is_some_and(is_version_3);
     let mut definition = Definition::new(
@@ -195,11 +195,18 @@ fn add_responses<'d>(definition: &mut Definition<'d>, responses: Field<'d>) -> O
 }
 
 fn add_media_types<'d>(definition: &mut Definition<'d>, types: Field<'d>) {
+    fn decode(value: &mut Tree) {
+        match value.kind() {
+            Kind::List => value.items().iter_mut().for_each(decode),
+            Kind::Map => value.entries().iter_mut().for_each(|(_, value)| decode(value)),
+            Kind::String => *value = value.text().map(|text| text.replace("~1", "/")).into(),
+            _ => {}
+        }
+    }
     if types.is_on() && definition.is_editable {
-        let decoded =
-            types.items().map(|name| name.text().map_or(name.into(), |text| Tree::from(text.replace("~1", "/"))));
-        let types = if types.is(Kinds::LIST) { Tree::list(decoded) } else { types.into() };
-        definition.body.set("x-amazon-apigateway-binary-media-types", types);
+        let decoded = definition.body.slot("x-amazon-apigateway-binary-media-types");
+        *decoded = types.into();
+        decode(decoded);
     }
 }
 

@@ -38,9 +38,10 @@ pub(in crate::sam) fn expand<'d>(sam: &mut Sam<'d>, api: Owner<'d>) -> Outcome {
     if !owner.get("IpAddressType").is(Kinds::CALL) {
         owner.get("IpAddressType").among(&["ipv4", "dualstack"])?;
     }
-    let tags = tag_map(owner, "websocketapi:createdBy");
+    let [own_tags, tags] =
+        [owner.get("Tags").set(), api.propagated].map(|tags| tag_map(tags, "websocketapi:createdBy"));
     let own =
-        map! {"Name": Tree::from(owner.get("Name").on()).or(owner.id), "ProtocolType": "WEBSOCKET", "Tags": &tags};
+        map! {"Name": Tree::from(owner.get("Name").on()).or(owner.id), "ProtocolType": "WEBSOCKET", "Tags": own_tags};
     let body = sam.add(owner, owner.id, "AWS::ApiGatewayV2::Api", own.and(owner.properties.pick(&PASSED)))?;
     body.set("DependsOn", owner.body.get("DependsOn"));
 

@@ -9,7 +9,7 @@ use crate::sam::iam::Grants;
 use crate::sam::output::Sam;
 use crate::sam::shapes::Kinds;
 use crate::sam::values::{digested, is_alphanumeric, reference, sub_with};
-use crate::tree::map;
+use crate::tree::{Tree, map};
 
 const REST_TYPE: &str = "AWS::Serverless::Api";
 
@@ -101,10 +101,13 @@ fn permit<'d>(
 ) -> Outcome {
     let path = if route.path == DEFAULT_PATH { "" } else { route.path };
     let path = path.strip_suffix('/').filter(|rest| !rest.is_empty()).unwrap_or(path);
-    let pattern = path_pattern(&route.method, path);
+    let pattern = if path == "/$default" { DEFAULT_PATH.to_owned() } else { path_pattern(&route.method, path) };
     let source = format!(
         "arn:{partition}:execute-api:${{AWS::Region}}:${{AWS::AccountId}}:${{__ApiId__}}/${{__Stage__}}/{pattern}"
     );
-    let source = sub_with(source, map! {"__ApiId__": reference(api), "__Stage__": "*"});
+    let source = sub_with(
+        source,
+        map! {"__ApiId__": Tree::from(event.get("RestApiId").or(event.get("ApiId"))).or(reference(api)), "__Stage__": "*"},
+    );
     event.permit(sam, id, GATEWAY, map! {"SourceArn": source})
 }

@@ -1,5 +1,7 @@
 //! `AutoPublishAlias` and `DeploymentPreference`.
 
+use cfnls_grammar::Function;
+
 use crate::sam::field::{Field, Outcome};
 use crate::sam::iam::Grants;
 use crate::sam::output::{Owner, Sam};
@@ -143,7 +145,8 @@ fn configuration(kind: Field<'_>) -> Outcome<Tree<'_>> {
     if let Some((condition, [if_true, if_false])) = kind.conditional()? {
         return Ok(choice(condition, [configuration(if_true)?, configuration(if_false)?]));
     }
-    Ok(match kind.text().filter(|name| PREDEFINED.contains(name)) {
+    let plain = kind.argument_of(Function::Sub).unwrap_or(kind);
+    Ok(match plain.text().filter(|name| PREDEFINED.contains(name)) {
         Some(name) => sub_with("CodeDeployDefault.Lambda${ConfigName}", map! {"ConfigName": name}),
         None => kind.into(),
     })

@@ -13,7 +13,7 @@ use super::field::{Field, Outcome};
 use super::iam::{Grants, OwnRole, allow, inline_policy, versioned};
 use super::output::{Owner, Sam};
 use super::shapes::{Kinds, MAP, NUMBER, TEXT};
-use super::values::{CODE_LOCATION, location, marker_and_tags};
+use super::values::{CODE_LOCATION, join, location, marker_and_tags};
 use crate::tree::{Tree, list, map};
 
 pub(super) const MARKER: &str = "lambda:createdBy";
@@ -21,10 +21,9 @@ pub(super) const SERVICE: &str = "lambda.amazonaws.com";
 pub(super) const BASIC_POLICY: &str = "service-role/AWSLambdaBasicExecutionRole";
 
 /// The properties that the Lambda function takes as they are.
-const PASSED: [&str; 23] = [
+const PASSED: [&str; 24] = [
     "Architectures",
     "CodeSigningConfigArn",
-    "Description",
     "DurableConfig",
     "Environment",
     "EphemeralStorage",
@@ -45,6 +44,8 @@ const PASSED: [&str; 23] = [
     "RuntimeManagementConfig",
     "SnapStart",
     "TenancyConfig",
+    "Timeout",
+    "VpcConfig",
 ];
 
 const EXCLUSIONS: [(&str, &str); 5] = [
@@ -65,12 +66,13 @@ pub(super) fn expand<'d>(sam: &mut Sam<'d>, owner: Owner<'d>) -> Outcome {
     check(owner)?;
     let role = OwnRole::new(owner, owner.get("Role"))?;
     let mut grants = basic_grants(sam, owner);
-    let tracing = owner.get("Tracing").on().filter(|mode| !mode.equals("Disabled"));
-    let function = owner.properties.pick(&PASSED).and(owner.properties.pick(&["Timeout", "VpcConfig"])).and(map! {
+
+    let function = owner.properties.pick(&PASSED).and(map! {
         "Code": code(owner)?,
+        "Description": description(owner),
         "Role": &role.arn,
         "Tags": marker_and_tags(MARKER, owner.get("Tags")),
-        "TracingConfig": tracing.map(|mode| map! {"Mode": mode}),
+        "TracingConfig": tracing(owner).map(|mode| map! {"Mode": mode}),
         "DeadLetterConfig": dead_letters(owner.get("DeadLetterQueue"), &mut grants)?,
         "CapacityProviderConfig": capacity(owner.get("CapacityProviderConfig"))?,
     });
@@ -110,6 +112,22 @@ fn check(owner: Owner) -> Outcome {
     Ok(())
 }
 
+fn tracing(owner: Owner<'_>) -> Option<Field<'_>> {
+    owner.get("Tracing").on().filter(|mode| !mode.resolved().equals("Disabled"))
+}
+
+/// Lambda publishes a version only if something has changed, so `AutoPublishCodeSha256` goes into the description.
+fn description(owner: Owner<'_>) -> Tree<'_> {
+    let (own, digest) = (owner.get("Description"), owner.get("AutoPublishCodeSha256").resolved());
+    match (digest.text().filter(|_| owner.get("AutoPublishAlias").is_on()), own.resolved().on()) {
+        (None, _) => own.into(),
+        (Some(digest), None) => digest.into(),
+        (Some(digest), Some(own)) => {
+            own.text().map_or(join(" ", list![own, digest]), |text| format!("{text} {digest}").into())
+        }
+    }
+}
+
 fn code(owner: Owner<'_>) -> Outcome<Tree<'_>> {
     if owner.get("PackageType").resolved().among(&["Zip", "Image"])? == Some("Image") {
         for field in ["Runtime", "Handler", "Layers"].map(|name| owner.get(name)) {
@@ -140,7 +158,11 @@ fn code(owner: Owner<'_>) -> Outcome<Tree<'_>> {
 fn capacity(config: Field<'_>) -> Outcome<Option<Tree<'_>>> {
     const LIMITS: [&str; 2] = ["ExecutionEnvironmentMemoryGiBPerVCpu", "PerExecutionEnvironmentMaxConcurrency"];
     let Some(config) = config.only(&["Arn", LIMITS[0], LIMITS[1]])?.on() else { return Ok(None) };
-    let provider = map! {"CapacityProviderArn": config.get("Arn").required()?}.and(config.pick(&LIMITS));
+    let mut provider = map! {"CapacityProviderArn": config.get("Arn").required()?};
+    for limit in LIMITS.map(|name| config.get(name)) {
+        let whole = limit.of(NUMBER.or(TEXT))?.text().and_then(|text| text.strip_suffix(".0")?.parse::<usize>().ok());
+        provider.set(limit.name, Tree::from(whole).or(limit));
+    }
     Ok(Some(map! {"LambdaManagedInstancesCapacityProviderConfig": provider}))
 }
 
@@ -159,7 +181,7 @@ fn basic_grants<'d>(sam: &Sam<'d>, owner: Owner<'d>) -> Grants<'d> {
         true => "service-role/AWSLambdaBasicDurableExecutionRolePolicy",
         false => BASIC_POLICY,
     }));
-    if owner.get("Tracing").on().is_some_and(|mode| !mode.equals("Disabled")) {
+    if tracing(owner).is_some() {
         grants.manage(sam.tracing_policy());
     }
     if owner.get("VpcConfig").is_on() {

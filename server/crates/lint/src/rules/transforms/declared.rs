@@ -1,0 +1,116 @@
+//! What needs a transform has it.
+
+use cfnls_grammar::Node;
+use cfnls_model::{LANGUAGE_EXTENSIONS, LOOP_PREFIX, Resource, SERVERLESS, Section};
+
+use crate::context::{Context, Outcome};
+use crate::rule::{Check, Example};
+use crate::rules::Rules;
+use crate::{Rule, Safety, fixes};
+
+pub(super) static RULES: Rules = &[&LOOP, &TYPE, &ATTRIBUTE, &GLOBALS];
+
+static LOOP: Rule = Rule {
+    id: "E1032",
+    title: "`Fn::ForEach` has its transform",
+    reason: "Without `AWS::LanguageExtensions`, CloudFormation takes a loop for an entry with an invalid name.",
+    example: Example {
+        bad: r"
+Resources:
+  Fn::ForEach::Topics:
+    - Name
+    - [Orders, Alerts]
+    - ${Name}:
+        Type: AWS::SNS::Topic",
+        mend: ("Resources:", "Transform: AWS::LanguageExtensions\nResources:"),
+    },
+    check: Check::Template(loops),
+};
+
+static TYPE: Rule = Rule {
+    id: "E3038",
+    title: "SAM's resource types have their transform",
+    reason: "CloudFormation itself knows no `AWS::Serverless` type.",
+    example: Example {
+        bad: "Resources:\n  Orders:\n    Type: AWS::Serverless::SimpleTable",
+        mend: ("Resources:", "Transform: AWS::Serverless-2016-10-31\nResources:"),
+    },
+    check: Check::Template(serverless),
+};
+
+static ATTRIBUTE: Rule = Rule {
+    id: "E3066",
+    title: "`Connectors` and `IgnoreGlobals` have their transform",
+    reason: "Only SAM knows these attributes, and CloudFormation refuses them.",
+    example: Example {
+        bad: r"
+Resources:
+  Inbox:
+    Type: AWS::SQS::Queue
+  Orders:
+    Type: AWS::SNS::Topic
+    Connectors:
+      ToInbox:
+        Properties:
+          Destination: {Id: Inbox}
+          Permissions: [Write]",
+        mend: ("Resources:", "Transform: AWS::Serverless-2016-10-31\nResources:"),
+    },
+    check: Check::Elsewhere,
+};
+
+pub(super) static GLOBALS: Rule = Rule {
+    id: "E3724",
+    title: "`Globals` has its transform, and sets only what SAM can share",
+    reason: "SAM refuses an unknown section or property there, and an `IgnoreGlobals` that names what is not set.",
+    example: Example {
+        bad: "Transform: AWS::Serverless-2016-10-31\nGlobals:\n  Function:\n    Timout: 10",
+        mend: ("Timout", "Timeout"),
+    },
+    check: Check::Elsewhere,
+};
+
+fn needs(cx: &mut Context, rule: &'static Rule, node: Node, transform: &str) {
+    let edit = fixes::add_transform(cx.analysis.written(), transform);
+    let finding =
+        cx.report(rule, node, format!("`{}` needs the transform `{transform}`", node.text().unwrap_or_default()));
+    if let Some(edit) = edit {
+        finding.fix(Safety::Unsafe, format!("Add the transform `{transform}`"), [edit]);
+    }
+}
+
+/// Whether a syntax error may hide the `Transform` section.
+fn lacks(cx: &Context, transform: &str) -> bool {
+    let root = cx.template.root();
+    !cx.template.has_transform(transform)
+        && !root.is_incomplete()
+        && !root.get("Transform").is_some_and(Node::is_incomplete)
+}
+
+fn loops<'a>(cx: &mut Context<'a>) -> Outcome<'a> {
+    if lacks(cx, LANGUAGE_EXTENSIONS) && cx.template.document().text().contains(LOOP_PREFIX) {
+        let is_loop = |node: &Node| node.is_key() && node.text().is_some_and(|key| key.starts_with(LOOP_PREFIX));
+        cx.template.root().descendants().filter(is_loop).for_each(|key| needs(cx, &LOOP, key, LANGUAGE_EXTENSIONS));
+    }
+    Ok(())
+}
+
+fn serverless<'a>(cx: &mut Context<'a>) -> Outcome<'a> {
+    if !lacks(cx, SERVERLESS) {
+        return Ok(());
+    }
+    if let Some(globals) = cx.template.section(Section::Globals) {
+        needs(cx, &GLOBALS, globals.key, SERVERLESS);
+    }
+    // One line mends them all, so the first resource stands for the others.
+    let first = cx.template.resources().find(|resource| resource.is_serverless());
+    if let Some(name) = first.and_then(|resource| resource.body().get("Type")) {
+        needs(cx, &TYPE, name, SERVERLESS);
+    }
+    for attribute in cx.template.resources().map(Resource::body).flat_map(Node::entries) {
+        if matches!(attribute.name(), "Connectors" | "IgnoreGlobals") {
+            needs(cx, &ATTRIBUTE, attribute.key, SERVERLESS);
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,144 @@
+//! What SAM accepts, and then makes something else of.
+
+use cfnls_grammar::{Function, Node};
+use cfnls_model::{LANGUAGE_EXTENSIONS, Resource, SERVERLESS, value_function};
+
+use crate::Rule;
+use crate::context::{Context, Known, Outcome};
+use crate::rule::{Check, Example};
+use crate::rules::Rules;
+
+pub(super) static RULES: Rules = &[&IGNORED, &TAGS, &SWITCH, &REPLACED];
+
+pub(crate) static IGNORED: Rule = Rule {
+    id: "W3001",
+    title: "A SAM resource has no attribute that SAM drops",
+    reason: "SAM leaves out what it does not know beside `Properties`, so a property that is indented too little has \
+             no effect. It also drops the `Condition` of a WebSocket API.",
+    example: Example {
+        bad: "Transform: AWS::Serverless-2016-10-31\nResources:\n  Orders:\n    Type: AWS::Serverless::SimpleTable\n    TableName: orders",
+        mend: ("TableName: orders", "Properties:\n      TableName: orders"),
+    },
+    check: Check::Resource(&["AWS::Serverless::WebSocketApi"], dropped_condition),
+};
+
+static TAGS: Rule = Rule {
+    id: "WX010",
+    title: "The `Tags` of a SAM resource are a map, not a function",
+    reason: "SAM reads the function as a map of tags, and makes one whose key is the function's name.",
+    example: Example {
+        bad: r"
+Transform: AWS::Serverless-2016-10-31
+Conditions:
+  IsHome: !Equals [!Ref AWS::Region, eu-west-1]
+Resources:
+  Orders:
+    Type: AWS::Serverless::SimpleTable
+    Properties:
+      Tags: !If [IsHome, {place: home}, {place: away}]",
+        mend: ("!If [IsHome, {place: home}, {place: away}]", "{place: !If [IsHome, home, away]}"),
+    },
+    check: Check::Template(|cx| each_serverless(cx, tags)),
+};
+
+static SWITCH: Rule = Rule {
+    id: "WX011",
+    title: "The `Enabled` of a SAM rule or schedule is not a function",
+    reason: "SAM does not evaluate it, and takes any function for `true`. `State` is passed on as it is.",
+    example: Example {
+        bad: r"
+Transform: AWS::Serverless-2016-10-31
+Conditions:
+  IsHome: !Equals [!Ref AWS::Region, eu-west-1]
+Resources:
+  Report:
+    Type: AWS::Serverless::StateMachine
+    Properties:
+      DefinitionUri: report.json
+      Events:
+        Nightly:
+          Type: Schedule
+          Properties:
+            Schedule: rate(1 day)
+            Enabled: !If [IsHome, true, false]",
+        mend: ("Enabled: !If [IsHome, true, false]", "State: !If [IsHome, ENABLED, DISABLED]"),
+    },
+    check: Check::Template(|cx| each_serverless(cx, switches)),
+};
+
+static REPLACED: Rule = Rule {
+    id: "WX012",
+    title: "No resource has the name of an implicit API",
+    reason: "For events that name no API, SAM makes `ServerlessRestApi` or `ServerlessHttpApi`, and silently drops a \
+             resource of that name.",
+    example: Example {
+        bad: r"
+Transform: AWS::Serverless-2016-10-31
+Resources:
+  ServerlessRestApi:
+    Type: AWS::Serverless::Api
+    Properties: {StageName: live}
+  Checkout:
+    Type: AWS::Serverless::StateMachine
+    Properties:
+      DefinitionUri: checkout.json
+      Events:
+        Begin:
+          Type: Api
+          Properties: {Path: /, Method: post}",
+        mend: ("Method: post", "Method: post, RestApiId: !Ref ServerlessRestApi"),
+    },
+    check: Check::Template(replaced),
+};
+
+/// `AWS::LanguageExtensions` evaluates functions before SAM sees them.
+fn each_serverless<'a>(cx: &mut Context<'a>, check: fn(&mut Context<'a>, Resource<'a>)) -> Outcome<'a> {
+    if cx.template.has_transform(SERVERLESS) && !cx.template.has_transform(LANGUAGE_EXTENSIONS) {
+        cx.template.resources().filter(|resource| resource.is_serverless()).for_each(|resource| check(cx, resource));
+    }
+    Ok(())
+}
+
+/// The function that reaches SAM at `node`. An include is gone by then.
+fn function_at(node: Option<Node>) -> Option<(Node, Function)> {
+    Some((node?, value_function(node?).filter(|&function| function != Function::Transform)?))
+}
+
+fn tags<'a>(cx: &mut Context<'a>, resource: Resource<'a>) {
+    if let Some((call, function)) = function_at(resource.property("Tags")) {
+        cx.report(&TAGS, call, format!("SAM does not evaluate this, and makes a tag named `{}` of it", function.key()))
+            .help("write a map of tags, with the function in a tag's value");
+    }
+}
+
+fn switches<'a>(cx: &mut Context<'a>, resource: Resource<'a>) {
+    for event in resource.property("Events").into_iter().flat_map(Node::entries).map(|event| event.value) {
+        let is_rule =
+            matches!(event.get("Type").and_then(Node::text), Some("Schedule" | "EventBridgeRule" | "CloudWatchEvent"));
+        if let Some((call, _)) =
+            function_at(event.get("Properties").and_then(|all| all.get("Enabled")).filter(|_| is_rule))
+        {
+            cx.report(&SWITCH, call, "SAM does not evaluate this, so the rule is always enabled")
+                .help("use `State`, with `ENABLED` or `DISABLED`");
+        }
+    }
+}
+
+fn dropped_condition<'a>(cx: &mut Context<'a>, api: Resource<'a>) -> Outcome<'a> {
+    let condition = api.body().find("Condition").known()?;
+    cx.report(&IGNORED, condition, "SAM drops the `Condition` of a WebSocket API, so the API is always created");
+    Ok(())
+}
+
+fn replaced<'a>(cx: &mut Context<'a>) -> Outcome<'a> {
+    for name in ["ServerlessRestApi", "ServerlessHttpApi"] {
+        if let Some((own, made)) = cx.template.resource(name).zip(cx.analysis.deployed().resource(name))
+            && own.key().origin() != made.key().origin()
+        {
+            cx.report(&REPLACED, own, format!("SAM replaces `{name}` with its implicit API"))
+                .help("rename the resource, or name an API in each event")
+                .related(made.key(), "this event names no API");
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,7 @@
+//! Rules on `AWS::LanguageExtensions` and SAM.
+
+mod declared;
+pub(crate) mod misread;
+pub(crate) mod refusals;
+
+pub(super) static MODULES: &[super::Rules] = &[declared::RULES, misread::RULES, refusals::RULES];

@@ -1,0 +1,66 @@
+use cfnls_grammar::{Node, Span};
+use cfnls_model::{Name, Section};
+use cfnls_schema::sam::{globals_properties, globals_sections};
+
+use super::declared::GLOBALS;
+use crate::context::Context;
+use crate::rule::{Check, Example};
+use crate::rules::Rules;
+use crate::{Level, Rule};
+
+pub(super) static RULES: Rules = &[&REFUSED];
+
+static REFUSED: Rule = Rule {
+    id: "E0001",
+    title: "The transforms accept the template",
+    reason: "`AWS::LanguageExtensions` and SAM run before anything is deployed, and one refusal fails the whole stack.",
+    example: Example {
+        bad: r"
+Transform: AWS::Serverless-2016-10-31
+Resources:
+  Worker:
+    Type: AWS::Serverless::Function
+    Properties:
+      PackageType: Image
+      ImageUri: 123456789012.dkr.ecr.eu-west-1.amazonaws.com/worker:1
+      DeploymentPreference: {Type: AllAtOnce}",
+        mend: ("      Deploy", "      AutoPublishAlias: live\n      Deploy"),
+    },
+    check: Check::Elsewhere,
+};
+
+/// Runs after all other rules, since a mistake that one of them explains is not told again.
+pub(crate) fn report(cx: &mut Context) {
+    let (written, refusals) = (cx.analysis.written(), cx.analysis.refusals());
+    let errors = cx.findings.iter().filter(|finding| !refusals.is_empty() && finding.rule.level() == Level::Error);
+    let mut errors: Vec<Span> = errors.map(|finding| finding.span).collect();
+    errors.sort_unstable();
+    let has_error_in = |span: Span| {
+        let first = errors.partition_point(|error| error.start < span.start);
+        errors.get(first).is_some_and(|error| error.start <= span.end)
+    };
+    for refusal in refusals {
+        let node = written.document().node(refusal.node);
+        let owner = written.owner(node);
+        // A choice of schemas fails on the key of the whole choice.
+        let around = node.ancestors().filter(|&above| owner.is_some_and(|owner| owner.entry.value.holds(above)));
+        let mut keys = around.filter_map(Node::entry).filter(|entry| Some(*entry) != owner.map(|owner| owner.entry));
+        if has_error_in(node.entry().map_or(node.span(), |entry| entry.span()))
+            || keys.any(|entry| has_error_in(entry.key.span()))
+        {
+            continue;
+        }
+        let path: Vec<&str> = node.ancestors().filter_map(Node::entry).map(|entry| entry.name()).collect();
+        let known: Option<Vec<&str>> = match path[..] {
+            [] if node.text() == Some(Section::Globals.key()) => Some(Vec::new()),
+            ["Globals"] => Some(globals_sections().collect()),
+            [section, "Globals"] => globals_properties(section).map(Vec::from),
+            ["IgnoreGlobals", _, "Resources"] => Some(Vec::new()),
+            _ => None,
+        };
+        let finding = cx.report(if known.is_some() { &GLOBALS } else { &REFUSED }, node, &refusal.message);
+        if let Some((name, known)) = Name::of(node).zip(known).filter(|(name, known)| !known.contains(&name.text)) {
+            finding.suggest(name, known);
+        }
+    }
+}

@@ -1,0 +1,93 @@
+//! `cfnls expand`.
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::{Context, Result};
+use cfnls_format::Refusal;
+use cfnls_grammar::{Document, Format, SyntaxErrorKind};
+use cfnls_lint::Config;
+use cfnls_model::SERVERLESS;
+use cfnls_schema::Region;
+use cfnls_transform::Analysis;
+
+use super::check::parameter_set;
+use super::convert::parse_format;
+use crate::config::Project;
+use crate::files::{self, STDIN, Source};
+use crate::terminal::say;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The template; `-` is standard input
+    #[arg(value_name = "FILE")]
+    path: Option<PathBuf>,
+    /// The format to write [default: the template's]
+    #[arg(long, value_name = "json|yaml", value_parser = parse_format)]
+    to: Option<Format>,
+    /// The region to expand for [default: as for `cfnls check`]
+    #[arg(short, long, value_parser = |name: &str| Region::parse(name).ok_or("there is no such region"))]
+    region: Option<Region>,
+    /// Values for the template's parameters, in place of their defaults
+    #[arg(long, value_name = "NAME=VALUE", num_args = 1..)]
+    parameters: Vec<String>,
+}
+
+/// The expanded template, and a note if something in it could not be expanded.
+pub struct Expansion {
+    pub text: String,
+    pub note: Option<String>,
+}
+
+pub fn run(mut arguments: Arguments) -> Result<ExitCode> {
+    // `--parameters` takes all that follows it, the file too.
+    let last = || arguments.parameters.pop_if(|last| !last.contains('=')).map(PathBuf::from);
+    let path = arguments.path.or_else(last).unwrap_or_else(|| STDIN.into());
+    let source = Source::read(&path).with_context(|| path.display().to_string())?;
+    let document = Document::parse(&source.text);
+    let mut settings = Project::load(Path::new(""), None, Config::default()).settings(&document).swap_remove(0);
+    settings.regions.splice(0..0, arguments.region);
+    for (name, value) in parameter_set(arguments.parameters.iter())? {
+        settings.parameters.insert(name, value.as_str().unwrap_or_default().to_owned());
+    }
+    match expand(&Analysis::new(document, settings.inputs()), arguments.to) {
+        Ok(Expansion { text, note }) => {
+            files::print(text)?;
+            note.into_iter().for_each(|note| say("note", note));
+            Ok(ExitCode::SUCCESS)
+        }
+        Err(refusals) => {
+            refusals.iter().for_each(|refusal| say("error", super::refused(&path, &source.text, refusal).to_string()));
+            Ok(ExitCode::FAILURE)
+        }
+    }
+}
+
+pub fn expand(analysis: &Analysis, to: Option<Format>) -> Result<Expansion, Vec<Refusal>> {
+    let written = analysis.written().document();
+    let errors = written.errors().iter().filter(|error| error.kind != SyntaxErrorKind::TrailingComma);
+    let errors = errors.map(|error| (error.span, &error.message));
+    let refused = analysis.refusals().iter().map(|refusal| (written.node(refusal.node).span(), &refusal.message));
+    let mut refusals: Vec<_> =
+        errors.chain(refused).map(|(span, cause)| Refusal { span: Some(span), cause: cause.clone() }).collect();
+    let template = analysis.written();
+    if let Some(resource) =
+        template.resources().find(|resource| resource.is_serverless()).filter(|_| !template.has_transform(SERVERLESS))
+    {
+        let cause = format!("`{}` needs the transform `{SERVERLESS}`", resource.type_name());
+        refusals.push(Refusal { span: Some(resource.key().span()), cause });
+    }
+    if !refusals.is_empty() {
+        return Err(refusals);
+    }
+    let expanded = analysis.expanded();
+    let text =
+        cfnls_format::write(&expanded.document, to.unwrap_or(written.format())).map_err(|refusal| vec![refusal])?;
+    let note = (!expanded.left.is_empty()).then(|| {
+        format!(
+            "left as written, for want of a parameter's value, an import or an include: {}",
+            expanded.left.join(", ")
+        )
+    });
+    Ok(Expansion { text, note })
+}
