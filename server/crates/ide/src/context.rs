@@ -64,6 +64,11 @@ impl<'a> Context<'a> {
         by_loops.chain(self.analysis.deployed().resources().filter(|made| unrolled.resource(made.name()).is_none()))
     }
 
+    /// The resources that SAM lets a template name by their source, as in `Worker.Alias`.
+    pub(crate) fn aliases(self) -> impl Iterator<Item = (&'a str, Resource<'a>)> {
+        self.analysis.aliases().filter_map(|(name, id)| Some((name, self.analysis.deployed().resource(id)?)))
+    }
+
     /// The written node that a node of any stage comes from.
     pub(crate) fn origin(self, node: Node) -> Node<'a> {
         self.document().node(node.origin())

@@ -108,7 +108,8 @@ impl<'a> Wish<'a> {
     }
 
     pub fn dependency(&self, resource: Resource) -> i32 {
-        self.name(resource.name()) - if self.dependents.contains(resource.name()) { 2 * CERTAIN } else { 0 }
+        let by_origin = if resource.key().is_generated() { -6 } else { 0 };
+        self.name(resource.name()) + by_origin - if self.dependents.contains(resource.name()) { 2 * CERTAIN } else { 0 }
     }
 
     /// For `DependsOn`.

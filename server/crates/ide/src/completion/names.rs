@@ -32,7 +32,12 @@ pub(super) fn in_string<'a>(cursor: &'a Cursor<'a>, offers: &mut Offers<'a>) -> 
         offer.insert(|| Insertion::Word(closed));
     };
     match resource {
-        Some(name) => attributes(&wish, name, "", offers, &close),
+        Some(name) => {
+            attributes(&wish, name, "", offers, &close);
+            for (suffix, resource) in aliases_of(cursor, name) {
+                reference(&wish, suffix, resource, offers, &close);
+            }
+        }
         None => {
             for name in variables.into_iter().flat_map(Node::entries).map(|variable| variable.name()) {
                 if let Some(offer) = offers.add(name, Role::Variable) {
@@ -119,11 +124,9 @@ fn targets<'a>(wish: &Wish<'a>, offers: &mut Offers<'a>, finish: Finish<'_, 'a>)
             finish(offer.document(move || Some(hover::parameter(parameter))), parameter.name());
         }
     }
-    for resource in resources(cursor) {
-        if let Some(offer) = offers.add(resource.name(), Role::Resource) {
-            offer.relevance(wish.reference(resource)).detail(resource.type_name());
-            finish(offer.document(move || Some(hover::resource(cursor.context, resource))), resource.name());
-        }
+    let aliases = cursor.context.aliases().filter(|_| !cursor.slot.is_in_condition());
+    for (name, resource) in resources(cursor).map(|resource| (resource.name(), resource)).chain(aliases) {
+        reference(wish, name, resource, offers, finish);
     }
     let is_in_string = cursor.slot.operand.is_some_and(|operand| operand.function == Function::Sub);
     for name in PSEUDO_PARAMETERS
@@ -136,11 +139,26 @@ fn targets<'a>(wish: &Wish<'a>, offers: &mut Offers<'a>, finish: Finish<'_, 'a>)
     }
 }
 
+fn reference<'a>(wish: &Wish<'a>, name: &str, resource: Resource<'a>, offers: &mut Offers<'a>, finish: Finish<'_, 'a>) {
+    let context = wish.cursor.context;
+    if let Some(offer) = offers.add(name, Role::Resource) {
+        offer.relevance(wish.reference(resource)).detail(resource.type_name());
+        finish(offer.document(move || Some(hover::resource(context, resource))), name);
+    }
+}
+
 /// The resources that the entry at the cursor may refer to.
 fn resources<'a>(cursor: &Cursor<'a>) -> impl Iterator<Item = Resource<'a>> {
     let is_allowed = !cursor.slot.is_in_condition();
     let own = cursor.slot.resource.map(Resource::name);
-    let all = cursor.template.resources().chain(cursor.context.generated_resources());
+    // SAM ends the ids of these with a digest that changes with their content.
+    let is_stable = |made: &Resource| {
+        let has_digest = ["Lambda::Version", "Lambda::LayerVersion", "ApiGateway::Deployment"];
+        !made.type_name().strip_prefix("AWS::").is_some_and(|name| has_digest.contains(&name))
+            || cursor.context.analysis.unrolled().resource(made.name()).is_some()
+    };
+    let generated: Vec<_> = cursor.context.generated_resources().filter(is_stable).collect();
+    let all = cursor.template.resources().chain(generated);
     all.filter(move |resource| is_allowed && Some(resource.name()) != own)
 }
 
@@ -179,7 +197,28 @@ fn attributes<'a>(wish: &Wish<'a>, name: &str, prefix: &str, offers: &mut Offers
             }
         }
     }
-    let Some(resource_type) = context.resource_type(resource.type_name()) else { return };
+    own_attributes(wish, resource, prefix, offers, finish);
+    if prefix.is_empty() {
+        for (suffix, made) in aliases_of(wish.cursor, name) {
+            own_attributes(wish, made, &format!("{suffix}."), offers, finish);
+        }
+    }
+}
+
+/// `Alias` and the resource that `Worker.Alias` stands for, given `Worker`.
+fn aliases_of<'a>(cursor: &Cursor<'a>, source: &str) -> impl Iterator<Item = (&'a str, Resource<'a>)> {
+    let aliases = cursor.context.aliases();
+    aliases.filter_map(move |(name, made)| Some((name.strip_prefix(source)?.strip_prefix('.')?, made)))
+}
+
+fn own_attributes<'a>(
+    wish: &Wish<'a>,
+    resource: Resource<'a>,
+    prefix: &str,
+    offers: &mut Offers<'a>,
+    finish: Finish<'_, 'a>,
+) {
+    let Some(resource_type) = wish.cursor.context.resource_type(resource.type_name()) else { return };
     for attribute in
         resource_type.attributes().filter(|attribute| attribute.documented && !attribute.name.contains('*'))
     {

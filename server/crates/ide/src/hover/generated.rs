@@ -38,13 +38,8 @@ pub(super) fn of_loop<'a>(context: Context<'a>, key: Node<'a>) -> Option<Markup>
 
 /// Lists the resources that SAM makes of `source`.
 pub(super) fn by_sam(context: Context, source: Resource, markup: &mut Markup) {
-    let written = context.origin(source.body());
-    let is_from_source = |made: &Resource| {
-        let origin = context.origin(made.key());
-        made.name() == source.name() || origin.id() == source.key().origin() || written.holds(origin)
-    };
-    let made = context.analysis.deployed().resources().filter(|made| !made.is_serverless());
-    let made: Vec<_> = made.filter(is_from_source).collect();
+    let Some(written) = context.origin(source.key()).entry() else { return };
+    let made: Vec<_> = context.analysis.made_of(written).filter(|made| !made.is_serverless()).collect();
     if !made.is_empty() {
         markup.paragraph().prose("SAM makes:");
     }

@@ -56,7 +56,14 @@ fn in_nested_stack<'a>(context: Context<'a>, node: Node<'a>, offset: usize) -> O
 fn named<'a>(context: Context<'a>, reference: &Reference<'a>, offset: usize) -> Option<Markup> {
     let name = reference.name.text;
     if let Some(Name { text, .. }) = reference.attribute.filter(|_| !reference.name.span.touches(offset)) {
-        return attribute(context.resource_type(context.resource(name)?.type_name())?, text);
+        let (suffix, rest) = text.split_once('.').map_or((text, None), |(suffix, rest)| (suffix, Some(rest)));
+        let alias = context.aliases().find(|(alias, _)| alias.split_once('.') == Some((name, suffix)));
+        let (owner, text) = match (alias, rest) {
+            (Some((_, made)), None) => return Some(resource(context, made)),
+            (Some((_, made)), Some(rest)) => (made, rest),
+            (None, _) => (context.resource(name)?, text),
+        };
+        return attribute(context.resource_type(owner.type_name())?, text);
     }
     match (reference.local, context.template().target(reference)) {
         (Some(declaration), _) => Some(declarations::variable(declaration)),

@@ -1,7 +1,7 @@
 use cfnls_format::TextEdit;
 use cfnls_grammar::Document;
 
-use crate::fixture::{Fixture, SHOP, function, resource, sam_function};
+use crate::fixture::{Fixture, SHOP, function, resource, sam_function, sam_output};
 
 #[track_caller]
 fn assert_first(fixture: &Fixture, expected: &str) {
@@ -207,6 +207,15 @@ fn sam_globals_events_and_policies() {
         accepted(&sam_function("Events:\n  $0"), "SQS"),
         sam_function("Events:\n  SQS:\n    Type: SQS\n    Properties:\n      Queue: ")
     );
+}
+
+#[test]
+fn names_that_sam_makes() {
+    first(&sam_output("!GetAtt WorkerR$0"), "WorkerRole.Arn");
+    first(&sam_output("!Sub ${ServerlessR$0}"), "ServerlessRestApi");
+    first(&sam_output("!Ref Worker.A$0"), "Worker.Alias");
+    first(&sam_output("!Sub ${Worker.Ali$0}"), "Alias");
+    first(&sam_output("!GetAtt Worker.Version.V$0"), "Version.Version");
 }
 
 #[test]

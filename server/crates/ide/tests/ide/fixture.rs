@@ -124,3 +124,12 @@ impl Workspace for Fixture {
         exports.collect()
     }
 }
+
+/// A SAM function with an alias and an API event, and an output with this value.
+pub fn sam_output(value: &str) -> String {
+    let events = "Events: {Home: {Type: Api, Properties: {Path: /, Method: get}}}";
+    let function = sam_function(&format!(
+        "CodeUri: s3://a/b\nHandler: a.b\nRuntime: python3.13\nAutoPublishAlias: live\n{events}"
+    ));
+    format!("{function}Outputs:\n  A:\n    Value: {value}\n")
+}

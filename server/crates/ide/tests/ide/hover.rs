@@ -2,7 +2,7 @@
 
 use cfnls_grammar::{Document, Span};
 
-use crate::fixture::{Fixture, SHOP, function, resource, sam_function};
+use crate::fixture::{Fixture, SHOP, function, resource, sam_function, sam_output};
 
 /// The cursor is on the last `word`.
 #[track_caller]
@@ -69,6 +69,15 @@ fn a_loop_shows_what_it_makes() {
     says(yaml, "Team", &["variable Team of a loop", "- to-Red\n- to-Blue"]);
     says(yaml, "BlueAlerts", &["AWS::SNS::Topic", "Made from Fn::ForEach::Topics"]);
     says(&yaml.replace("!Ref BlueAlerts", "a"), "lerts", &["Makes RedAlerts, BlueAlerts"]);
+}
+
+#[test]
+fn a_sam_resource_shows_what_it_makes() {
+    let made = ["- Worker: AWS::Lambda::Function", "- WorkerRole: AWS::IAM::Role", "- WorkerAliaslive: "];
+    says(&sam_output("a"), "Worker", &made);
+    says(&sam_output("!Ref WorkerRole"), "WorkerRole", &["AWS::IAM::Role", "Made from Worker"]);
+    says(&sam_output("!Ref ServerlessRestApi"), "ServerlessRestApi", &["AWS::ApiGateway::RestApi"]);
+    says(&sam_output("!Ref Worker.Alias"), "lias", &["resource WorkerAliaslive: AWS::Lambda::Alias"]);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 use cfnls_ide::Role;
 
-use crate::fixture::{Fixture, SHOP, function, sam_function};
+use crate::fixture::{Fixture, SHOP, function, sam_function, sam_output};
 
 #[test]
 fn a_definition_is_the_first_place_that_has_the_name() {
@@ -21,6 +21,13 @@ fn a_definition_is_the_first_place_that_has_the_name() {
                 vec![start..start + name.len()]
             );
         }
+    }
+}
+
+#[test]
+fn a_name_that_sam_makes_leads_to_its_source() {
+    for fixture in Fixture::both(&sam_output("!Ref WorkerRo$0le")) {
+        assert_eq!(fixture.source(cfnls_ide::definition(fixture.context(), fixture.offset)[0].span), "Worker");
     }
 }
 

@@ -1,6 +1,6 @@
 use cfnls_ide::Renaming;
 
-use crate::fixture::{Fixture, function};
+use crate::fixture::{Fixture, function, sam_output};
 
 /// `@` is the name to change, `%` the same word where it must stay, and `$0` lies just before a `@`.
 #[track_caller]
@@ -88,6 +88,13 @@ Outputs:
 }
 
 #[test]
+fn names_that_sam_shares_stay() {
+    for fixture in Fixture::both(&sam_output("!Ref ServerlessRestApi").replace("Worker:", "Server$0:")) {
+        assert_eq!(rename(&fixture, "New").unwrap().edits.len(), 1);
+    }
+}
+
+#[test]
 fn only_a_resource_comes_with_a_warning() {
     for (properties, warns) in [("Role: !Ref Lo$0gs", true), ("Role: !Ref E$0nv", false)] {
         for fixture in Fixture::both(&function(properties)) {
@@ -113,6 +120,7 @@ fn what_would_break_the_template_is_refused() {
         (function("Role: !FindInMap [Sizes, dev, Di$0sk]"), "Memory", "another key"),
         (function("Role: !FindInMap [Sizes, d$0ev, !FindInMap [Sizes, !Ref Env, Disk]]"), "test", "may compute"),
         (function("Role: !Ref AWS::Re$0gion"), "A", "only a name that this template declares"),
+        (sam_output("!Ref Wor$0ker").replace("Access", "JobRole"), "Job", "a second `JobRole`"),
         (by_loop.to_owned(), "Green", "would not follow"),
     ] {
         for fixture in Fixture::both(&yaml) {
