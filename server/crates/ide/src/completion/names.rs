@@ -35,7 +35,10 @@ pub(super) fn in_string<'a>(cursor: &'a Cursor<'a>, offers: &mut Offers<'a>) -> 
         Some(name) => {
             attributes(&wish, name, "", offers, &close);
             for (suffix, resource) in aliases_of(cursor, name) {
-                reference(&wish, suffix, resource, offers, &close);
+                // Ahead of its own attributes.
+                reference(&wish, suffix, resource, offers, &|offer, name| {
+                    close(offer.relevance(fit::CERTAIN / 2), name)
+                });
             }
         }
         None => {
