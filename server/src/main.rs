@@ -27,6 +27,8 @@ enum Command {
     Check(Box<cli::check::Flags>),
     /// List the rules, or explain one
     Rules(cli::rules::Arguments),
+    /// Write which resource needs which, as Mermaid or DOT
+    Graph(cli::graph::Arguments),
     /// Even out the indentation, spacing and blank lines of templates
     Fmt(cli::fmt::Arguments),
     /// Convert a template between YAML and JSON
@@ -39,6 +41,8 @@ enum Command {
         #[arg(long)]
         stdio: bool,
     },
+    /// Print the script with which a shell completes these commands
+    Completions { shell: clap_complete::Shell },
 }
 
 fn main() -> ExitCode {
@@ -54,13 +58,22 @@ fn main() -> ExitCode {
     let outcome = match arguments.command {
         Command::Check(flags) => cli::check::run(*flags, matches.subcommand_matches("check").unwrap_or(&matches)),
         Command::Rules(arguments) => cli::rules::run(&arguments),
+        Command::Graph(arguments) => cli::graph::run(&arguments),
         Command::Fmt(arguments) => cli::fmt::run(&arguments),
         Command::Convert(arguments) => cli::convert::run(&arguments),
         Command::Expand(arguments) => cli::expand::run(arguments),
         Command::Server { .. } => lsp::serve(),
+        Command::Completions { shell } => completions(shell),
     };
     outcome.unwrap_or_else(|error| {
         terminal::say("error", format!("{error:#}"));
         ExitCode::FAILURE
     })
+}
+
+fn completions(shell: clap_complete::Shell) -> anyhow::Result<ExitCode> {
+    // clap_complete panics at a closed pipe.
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Arguments::command(), "cfnls", &mut script);
+    files::print(script).map(|()| ExitCode::SUCCESS)
 }

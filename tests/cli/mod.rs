@@ -2,6 +2,7 @@ mod check;
 mod configuration;
 mod examples;
 mod formats;
+mod integration;
 mod rewriting;
 
 use std::fs;

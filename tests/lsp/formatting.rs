@@ -35,3 +35,18 @@ fn the_convert_command_replaces_the_text() {
         client.request("workspace/executeCommand", json!({ "command": "cfnls.convert", "arguments": [URI] }));
     assert!(response["error"]["message"].as_str().unwrap().starts_with("cannot convert this template: line 1: "));
 }
+
+#[test]
+fn commands_tell_a_template_and_draw_it() {
+    let (mut client, other) = (Client::start(), "file:///ci.yaml");
+    client.open(URI, UNEVEN);
+    client.open(other, "on: push\n");
+    let mut run = |command: &str, arguments: Value| {
+        client.request("workspace/executeCommand", json!({ "command": command, "arguments": arguments }))
+    };
+    assert_eq!(run("cfnls.isTemplate", json!([URI]))["result"], true);
+    assert_eq!(run("cfnls.isTemplate", json!([other]))["result"], false);
+    assert!(run("cfnls.graph", json!([URI]))["result"].as_str().unwrap().starts_with("flowchart"));
+    assert!(run("cfnls.graph", json!([URI, "dot"]))["result"].as_str().unwrap().starts_with("digraph"));
+    assert_eq!(run("cfnls.graph", json!([other]))["error"]["message"], "this is not an open template");
+}

@@ -63,7 +63,8 @@ pub fn run(mut arguments: Arguments) -> Result<ExitCode> {
     }
 }
 
-pub fn expand(analysis: &Analysis, to: Option<Format>) -> Result<Expansion, Vec<Refusal>> {
+/// Why the deployed template cannot be known.
+pub fn obstacles(analysis: &Analysis) -> Vec<Refusal> {
     let written = analysis.written().document();
     let errors = written.errors().iter().filter(|error| error.kind != SyntaxErrorKind::TrailingComma);
     let errors = errors.map(|error| (error.span, &error.message));
@@ -77,6 +78,11 @@ pub fn expand(analysis: &Analysis, to: Option<Format>) -> Result<Expansion, Vec<
         let cause = format!("`{}` needs the transform `{SERVERLESS}`", resource.type_name());
         refusals.push(Refusal { span: Some(resource.key().span()), cause });
     }
+    refusals
+}
+
+pub fn expand(analysis: &Analysis, to: Option<Format>) -> Result<Expansion, Vec<Refusal>> {
+    let (written, refusals) = (analysis.written().document(), obstacles(analysis));
     if !refusals.is_empty() {
         return Err(refusals);
     }

@@ -22,6 +22,9 @@ pub struct Arguments {
     /// Write nothing; show the changes, and exit with 1 if there are any
     #[arg(long)]
     diff: bool,
+    /// Skip a named file that is not a template, as in a folder
+    #[arg(long)]
+    only_templates: bool,
     /// Write every function in this form where that is legal [default: as it is]
     #[arg(long, value_name = "FORM", value_parser = PossibleValuesParser::new(["short", "long"]).map(function_form))]
     functions: Option<FunctionForm>,
@@ -51,7 +54,10 @@ fn function_form(name: String) -> FunctionForm {
 }
 
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
-    let Inputs { files, failures } = Inputs::find(&arguments.paths);
+    let Inputs { mut files, failures } = Inputs::find(&arguments.paths);
+    if arguments.only_templates {
+        inputs::count_as_found(&mut files);
+    }
     failures.iter().for_each(|(path, cause)| say("error", format!("{}: {cause}", path.display())));
     let (mut has_failed, mut is_due) = (!failures.is_empty(), false);
     for outcome in inputs::each(&files, |input| format(input, arguments))? {

@@ -73,6 +73,11 @@ impl Inputs {
     }
 }
 
+/// For `--only-templates`. Standard input is always read, since a filter that skipped it would lose it.
+pub fn count_as_found(files: &mut [Input]) {
+    files.iter_mut().filter(|input| input.path != *STDIN).for_each(|input| input.is_found = true);
+}
+
 /// Does `work` on all cores, and gives the results in the order of `items`.
 pub fn each<I: Sync, T: Send>(items: &[I], work: impl Fn(&I) -> T + Sync) -> anyhow::Result<Vec<T>> {
     let progress = (items.len() >= LONG_RUN && io::stderr().is_terminal()).then(|| {

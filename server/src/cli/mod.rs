@@ -4,6 +4,7 @@ pub mod check;
 pub mod convert;
 pub mod expand;
 pub mod fmt;
+pub mod graph;
 mod inputs;
 pub mod rules;
 

@@ -3,7 +3,7 @@
 use serde_json::Value;
 use tower_lsp_server::ls_types::*;
 
-use super::features::{actions, completion, formatting, highlighting};
+use super::features::{actions, commands, completion, highlighting};
 use super::text::Encoding;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -98,7 +98,7 @@ pub fn offered(abilities: Abilities) -> ServerCapabilities {
         document_formatting_provider: Some(OneOf::Left(true)),
         document_range_formatting_provider: Some(OneOf::Left(true)),
         execute_command_provider: Some(ExecuteCommandOptions {
-            commands: vec![formatting::CONVERT.into(), formatting::EXPAND.into()],
+            commands: commands::ALL.map(|(name, _)| name.to_owned()).into(),
             ..Default::default()
         }),
         workspace: Some(WorkspaceServerCapabilities {

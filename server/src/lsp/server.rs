@@ -12,11 +12,10 @@ use tower_lsp_server::{Client, LanguageServer};
 use super::capabilities::{self, Abilities};
 use super::documents::path_of;
 use super::features::{
-    actions, completion, diagnostics, explanation, formatting, highlighting, navigation, rename, structure,
+    actions, commands, completion, diagnostics, explanation, formatting, highlighting, navigation, rename, structure,
 };
 use super::session::Session;
 use super::settings;
-use crate::cli::convert::parse_format;
 use crate::files::EXTENSIONS;
 
 pub struct Server(Arc<Session>);
@@ -189,27 +188,23 @@ impl LanguageServer for Server {
     }
 
     async fn execute_command(&self, params: ExecuteCommandParams) -> Result<Option<LSPAny>> {
-        let argument = |index: usize| params.arguments.get(index).and_then(LSPAny::as_str);
-        let uri = argument(0)
-            .filter(|_| [formatting::CONVERT, formatting::EXPAND].contains(&&*params.command))
-            .and_then(|uri| uri.parse().ok());
-        let uri = uri.ok_or_else(|| {
-            Error::invalid_params("the commands are `cfnls.convert` and `cfnls.expand`, and each takes a URI")
-        })?;
-        let to = argument(1).map(parse_format).transpose().map_err(Error::invalid_params)?;
-        let closed = || "this is not an open template".to_owned();
-        if params.command == formatting::EXPAND {
-            let expanded = self.0.answer(uri, move |view| Some(formatting::expand(view, to))).await?;
-            let expansion = expanded.unwrap_or_else(|| Err(closed())).map_err(refusal)?;
-            expansion.note.into_iter().for_each(|note| self.0.warn(note));
-            return Ok(Some(expansion.text.into()));
+        let ExecuteCommandParams { command: name, arguments, .. } = params;
+        let command = commands::ALL.into_iter().find(|(known, _)| *known == name);
+        let (_, command) = command.ok_or_else(|| Error::invalid_params(format!("there is no command `{name}`")))?;
+        let uri = arguments.first().and_then(|uri| uri.as_str()?.parse().ok());
+        let uri = uri.ok_or_else(|| Error::invalid_params(format!("`{name}` takes a document's URI")))?;
+        let run = self.0.answer(uri, move |view| Some(command(view, arguments.get(1).and_then(LSPAny::as_str))));
+        let outcome = match run.await? {
+            Some(outcome) => outcome.map_err(refusal)?,
+            None if name == commands::IS_TEMPLATE => commands::Outcome::answer(false),
+            None => return Err(refusal("this is not an open template".to_owned())),
+        };
+        if let Some(edit) = outcome.edit {
+            let client = self.0.client.clone();
+            tokio::spawn(async move { client.apply_edit(edit).await });
         }
-        let converted = self.0.answer(uri, move |view| Some(formatting::convert(view, to))).await?;
-        let (edit, notes) = converted.unwrap_or_else(|| Err(closed())).map_err(refusal)?;
-        let client = self.0.client.clone();
-        tokio::spawn(async move { client.apply_edit(edit).await });
-        notes.into_iter().for_each(|note| self.0.warn(note));
-        Ok(None)
+        outcome.notes.into_iter().for_each(|note| self.0.warn(note));
+        Ok(outcome.answer)
     }
 
     async fn code_action(&self, params: CodeActionParams) -> Result<Option<CodeActionResponse>> {

@@ -3,6 +3,7 @@
 mod compare;
 mod data;
 mod descriptions;
+mod dist;
 mod docs;
 mod install;
 mod json;
@@ -18,6 +19,8 @@ enum Task {
     Compare(compare::Arguments),
     /// Rebuild the snapshot of AWS facts from the pinned packages
     Data,
+    /// Build the archive, the wheel and the VS Code extension
+    Dist(dist::Arguments),
     /// Write the rule manual
     Docs {
         /// Write nothing, and fail if it is out of date
@@ -32,6 +35,7 @@ fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::Compare(arguments) => compare::run(&arguments),
         Task::Data => data::run(),
+        Task::Dist(arguments) => dist::run(arguments),
         Task::Docs { check } => docs::run(check),
         Task::Install => install::run(),
     }

@@ -10,7 +10,7 @@ use flate2::read::GzDecoder;
 use serde_json::Value;
 use zip::ZipArchive;
 
-use crate::shell::{run, workspace_root};
+use crate::shell::{npm, run, workspace_root};
 
 // NOTICE names these versions too.
 const CFN_LINT: &str = "1.64.0";
@@ -77,7 +77,7 @@ fn keep(value: Value) -> &'static Value {
 
 /// The database of `@aws-cdk/aws-service-spec`: its tables by name.
 pub fn service_spec() -> Result<&'static Value> {
-    let mut npm = Command::new(if cfg!(windows) { "npm.cmd" } else { "npm" });
+    let mut npm = npm();
     npm.args(["pack", "--loglevel=error", &format!("@aws-cdk/aws-service-spec@{SERVICE_SPEC}")]);
     let package = download(&format!("aws-cdk-aws-service-spec-{SERVICE_SPEC}.tgz"), &mut npm)?;
     for entry in tar::Archive::new(GzDecoder::new(package)).entries()? {

@@ -1,7 +1,7 @@
 //! The workspace's location, and running other programs.
 
 use std::path::Path;
-use std::process::Command;
+use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
 
@@ -9,9 +9,23 @@ pub fn workspace_root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).expect("xtask lies two levels below the root")
 }
 
+pub fn npm() -> Command {
+    Command::new(if cfg!(windows) { "npm.cmd" } else { "npm" })
+}
+
 pub fn run(command: &mut Command) -> Result<()> {
+    finish(command).map(drop)
+}
+
+/// What the program writes to standard output.
+pub fn output(command: &mut Command) -> Result<Vec<u8>> {
+    finish(command.stdout(Stdio::piped()))
+}
+
+fn finish(command: &mut Command) -> Result<Vec<u8>> {
     let program = command.get_program().display().to_string();
-    let status = command.status().with_context(|| format!("cannot start `{program}`; is it installed?"))?;
-    ensure!(status.success(), "`{program}` failed ({status})");
-    Ok(())
+    let child = command.spawn().with_context(|| format!("cannot start `{program}`; is it installed?"))?;
+    let output = child.wait_with_output()?;
+    ensure!(output.status.success(), "`{program}` failed ({})", output.status);
+    Ok(output.stdout)
 }

@@ -6,6 +6,7 @@
 mod completion;
 mod context;
 mod functions;
+mod graph;
 mod hints;
 mod hover;
 mod markup;
@@ -22,6 +23,7 @@ mod tokens;
 
 pub use completion::{Completion, Completions, Request, completions, match_quality, may_become_template};
 pub use context::{Context, File, Workspace};
+pub use graph::{Notation, graph};
 pub use hints::{Hint, hints};
 pub use hover::{Hover, hover};
 pub use markup::Markup;

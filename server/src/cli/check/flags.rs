@@ -23,6 +23,9 @@ pub struct Flags {
     /// Leave out these templates, folders or globs
     #[arg(long, value_name = "PATH", num_args = 1..)]
     ignore_templates: Vec<String>,
+    /// Skip a named file that is not a template, as in a folder
+    #[arg(long)]
+    pub only_templates: bool,
     /// Report nothing for a template that is missing or cannot be parsed
     #[arg(short = 'b', long)]
     ignore_bad_template: bool,
@@ -116,7 +119,7 @@ impl Flags {
     /// Only `matches` tells one use of `--parameters` from the next.
     pub fn take_config(&mut self, matches: &ArgMatches) -> Result<Config> {
         ensure!(self.append_rules.is_empty(), "--append-rules: {NO_PLUGINS}");
-        ensure!(!self.build_graph, "--build-graph: `cfnls check` draws no graphs");
+        ensure!(!self.build_graph, "--build-graph: use `cfnls graph --format dot FILE`");
         ensure!(!self.update_specs, "--update-specs: the schemas are part of cfnls, so install a newer version");
         self.paths.append(&mut self.template);
 

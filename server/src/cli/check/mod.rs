@@ -40,6 +40,9 @@ pub fn run(mut flags: Flags, matches: &ArgMatches) -> Result<ExitCode> {
         return super::rules::list(project.custom_rules());
     }
     let mut plan = Plan::new(&flags.paths, &project, &config)?;
+    if flags.only_templates {
+        inputs::count_as_found(&mut plan.templates);
+    }
     if flags.list_templates {
         let templates = plan.templates.iter().filter(|input| !input.is_found || input.read().is_some());
         let lines: String = templates.map(|input| format!("{}\n", printable(&input.path.to_string_lossy()))).collect();

@@ -1,10 +1,11 @@
 //! Turns the answers of `cfnls_ide` and `cfnls_lint` into LSP types, one group of requests per file.
 //!
 //! To add a request: write a function of a [`View`] here, route to it in `server.rs` with
-//! `Session::answer`, and announce it in `capabilities.rs`. `workspace/executeCommand` goes the same
-//! way, with the document's URI as the command's first argument.
+//! `Session::answer`, and announce it in `capabilities.rs`. A command is a row of
+//! [`commands::ALL`].
 
 pub mod actions;
+pub mod commands;
 pub mod completion;
 pub mod diagnostics;
 pub mod explanation;

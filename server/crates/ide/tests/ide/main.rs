@@ -2,6 +2,7 @@
 
 mod completion;
 mod fixture;
+mod graph;
 mod hover;
 mod navigation;
 mod refactor;

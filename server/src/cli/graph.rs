@@ -1,0 +1,47 @@
+//! `cfnls graph`.
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::{Context, Result, ensure};
+use cfnls_format::Refusal;
+use cfnls_grammar::Document;
+use cfnls_ide::Notation;
+use cfnls_lint::Config;
+use cfnls_transform::Analysis;
+
+use crate::config::Project;
+use crate::files::{self, Source};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The template; `-` is standard input
+    #[arg(value_name = "FILE")]
+    path: PathBuf,
+    /// The notation to write
+    #[arg(short, long, value_name = "mermaid|dot", default_value = "mermaid", value_parser = parse_notation, alias = "to")]
+    format: Notation,
+}
+
+pub fn parse_notation(name: &str) -> Result<Notation, &'static str> {
+    match name {
+        "mermaid" => Ok(Notation::Mermaid),
+        "dot" => Ok(Notation::Dot),
+        _ => Err("the notations are `mermaid` and `dot`"),
+    }
+}
+
+pub fn run(Arguments { path, format }: &Arguments) -> Result<ExitCode> {
+    let source = Source::read(path).with_context(|| path.display().to_string())?;
+    let document = Document::parse(&source.text);
+    ensure!(cfnls_model::is_template(&document), "{}: this is not a template", path.display());
+    let settings = Project::load(Path::new(""), None, Config::default()).settings(&document).swap_remove(0);
+    let drawn = draw(&Analysis::new(document, settings.inputs()), *format);
+    files::print(drawn.map_err(|refusal| super::refused(path, &source.text, &refusal))?)?;
+    Ok(ExitCode::SUCCESS)
+}
+
+/// Refuses a template of which a graph would show only a part.
+pub fn draw(analysis: &Analysis, notation: Notation) -> Result<String, Refusal> {
+    super::expand::obstacles(analysis).into_iter().next().map_or_else(|| Ok(cfnls_ide::graph(analysis, notation)), Err)
+}

@@ -1,0 +1,56 @@
+//! `workspace/executeCommand`. Each command takes a document's URI, and may take the name of a format.
+
+use cfnls_format::{Options, TextEdit};
+use cfnls_grammar::Span;
+use tower_lsp_server::ls_types::{LSPAny, WorkspaceEdit};
+
+use super::View;
+use super::formatting::explain;
+use crate::cli::convert::parse_format;
+use crate::cli::{self, graph::parse_notation};
+
+pub type Command = fn(&View, Option<&str>) -> Result<Outcome, String>;
+
+pub const IS_TEMPLATE: &str = "cfnls.isTemplate";
+
+pub const ALL: [(&str, Command); 4] =
+    [("cfnls.convert", convert), ("cfnls.expand", expand), ("cfnls.graph", graph), (IS_TEMPLATE, is_template)];
+
+#[derive(Default)]
+pub struct Outcome {
+    pub answer: Option<LSPAny>,
+    pub edit: Option<WorkspaceEdit>,
+    /// What the user should know of the result.
+    pub notes: Vec<String>,
+}
+
+impl Outcome {
+    pub fn answer(answer: impl Into<LSPAny>) -> Self {
+        Self { answer: Some(answer.into()), ..Self::default() }
+    }
+}
+
+/// Replaces the text with an edit, which the user can undo.
+fn convert(view: &View, to: Option<&str>) -> Result<Outcome, String> {
+    let document = view.document();
+    let to = to.map_or(Ok(document.format().flipped()), parse_format)?;
+    let converted = cfnls_format::convert(document, to, Options::default(), false)
+        .map_err(|refusal| explain(view, "convert", refusal))?;
+    let edit = TextEdit { span: Span::new(0, document.text().len()), text: converted.text };
+    Ok(Outcome { answer: None, edit: Some(view.workspace_edit(vec![edit])), notes: converted.notes })
+}
+
+fn expand(view: &View, to: Option<&str>) -> Result<Outcome, String> {
+    let expansion = cli::expand::expand(&view.snapshot.analysis, to.map(parse_format).transpose()?)
+        .map_err(|mut refusals| explain(view, "expand", refusals.swap_remove(0)))?;
+    Ok(Outcome { notes: expansion.note.into_iter().collect(), ..Outcome::answer(expansion.text) })
+}
+
+fn graph(view: &View, notation: Option<&str>) -> Result<Outcome, String> {
+    let drawn = cli::graph::draw(&view.snapshot.analysis, parse_notation(notation.unwrap_or("mermaid"))?);
+    drawn.map(Outcome::answer).map_err(|refusal| explain(view, "draw", refusal))
+}
+
+fn is_template(view: &View, _: Option<&str>) -> Result<Outcome, String> {
+    Ok(Outcome::answer(view.snapshot.is_template))
+}

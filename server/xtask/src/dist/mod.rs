@@ -1,0 +1,109 @@
+//! `cargo xtask dist`: the packages for the system that it runs on.
+
+mod archive;
+mod platform;
+mod wheel;
+
+use std::env::consts::EXE_SUFFIX;
+use std::fs::{self, File};
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use zip::write::{SimpleFileOptions, ZipWriter};
+
+use self::platform::Platform;
+use crate::descriptions::cargo_with_descriptions;
+use crate::shell::{self, workspace_root};
+
+const VERSION: &str = env!("CARGO_PKG_VERSION");
+const LICENCES: [&str; 3] = ["LICENSE-APACHE", "LICENSE-MIT", "NOTICE"];
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The packages to build [default: all]
+    #[arg(value_enum)]
+    packages: Vec<Package>,
+    /// Package this binary, in place of a release build with AWS's descriptions
+    #[arg(long, value_name = "FILE")]
+    binary: Option<PathBuf>,
+    /// The folder to write to [default: dist]
+    #[arg(long, value_name = "FOLDER")]
+    output: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Package {
+    Archive,
+    Wheel,
+    Vsix,
+}
+
+/// A file in a package.
+struct Member {
+    /// With `/` on every system.
+    path: String,
+    bytes: Vec<u8>,
+    mode: u32,
+}
+
+impl Member {
+    fn new(path: String, bytes: impl Into<Vec<u8>>) -> Self {
+        Self { path, bytes: bytes.into(), mode: 0o644 }
+    }
+
+    fn copy(folder: &str, source: &str) -> Result<Self> {
+        Ok(Self::new(format!("{folder}/{source}"), read(&workspace_root().join(source))?))
+    }
+
+    fn program(folder: &str, binary: &Path) -> Result<Self> {
+        Ok(Self { path: format!("{folder}/cfnls{EXE_SUFFIX}"), bytes: read(binary)?, mode: 0o755 })
+    }
+}
+
+pub fn run(arguments: Arguments) -> Result<()> {
+    let platform = Platform::current()?;
+    let binary = std::path::absolute(arguments.binary.map_or_else(build, Ok)?)?;
+    let output = std::path::absolute(arguments.output.unwrap_or_else(|| workspace_root().join("dist")))?;
+    fs::create_dir_all(&output)?;
+    let all = <Package as clap::ValueEnum>::value_variants();
+    for package in if arguments.packages.is_empty() { all } else { &arguments.packages } {
+        let path = match package {
+            Package::Archive => archive::write(&binary, platform, &output)?,
+            Package::Wheel => wheel::write(&binary, platform, &output)?,
+            Package::Vsix => vsix(&binary, platform, &output)?,
+        };
+        println!("{}", path.display());
+    }
+    Ok(())
+}
+
+fn build() -> Result<PathBuf> {
+    let target = workspace_root().join("target");
+    let mut cargo = cargo_with_descriptions()?;
+    shell::run(cargo.args(["build", "--release", "--locked", "--package", "cfnls", "--target-dir"]).arg(&target))?;
+    Ok(target.join("release").join(format!("cfnls{EXE_SUFFIX}")))
+}
+
+fn vsix(binary: &Path, platform: &Platform, output: &Path) -> Result<PathBuf> {
+    let extension = workspace_root().join("editors").join("vscode");
+    let path = output.join(format!("cfnls-{VERSION}-{}.vsix", platform.name));
+    shell::run(shell::npm().current_dir(&extension).args(["ci", "--ignore-scripts", "--loglevel=error"]))?;
+    let mut node = std::process::Command::new("node");
+    shell::run(node.arg(extension.join("package.mjs")).args([binary, &path]))?;
+    Ok(path)
+}
+
+fn read(path: &Path) -> Result<Vec<u8>> {
+    fs::read(path).with_context(|| format!("cannot read {}", path.display()))
+}
+
+fn write_zip(path: &Path, members: &[Member]) -> Result<()> {
+    let mut zip = ZipWriter::new(File::create(path)?);
+    for member in members {
+        zip.start_file(&member.path, SimpleFileOptions::default().unix_permissions(member.mode))?;
+        zip.write_all(&member.bytes)?;
+    }
+    zip.finish()?;
+    Ok(())
+}

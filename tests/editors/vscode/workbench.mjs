@@ -1,0 +1,127 @@
+// Real VS Code, served by code-server, in a browser that is worked as a user would work it.
+
+import { execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { setTimeout as pause } from 'node:timers/promises';
+import { chromium } from 'playwright-core';
+
+const { SCRATCH, CHROMIUM } = process.env;
+const ADDRESS = '127.0.0.1:8080';
+const PATIENCE = 25_000;
+
+const SETTINGS = {
+  'telemetry.telemetryLevel': 'off',
+  'update.mode': 'none',
+  'extensions.autoUpdate': false,
+  'extensions.autoCheckUpdates': false,
+  'extensions.ignoreRecommendations': true,
+  'chat.disableAIFeatures': true,
+  'security.workspace.trust.startupPrompt': 'never',
+  'security.workspace.trust.banner': 'never',
+  'workbench.startupEditor': 'none',
+  'workbench.secondarySideBar.defaultVisibility': 'hidden',
+  'workbench.colorTheme': 'Dark Modern',
+  'editor.minimap.enabled': false,
+  'files.autoSave': 'off',
+};
+
+export function writeFiles(folder, files) {
+  for (const [name, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true });
+    writeFileSync(join(folder, name), typeof content === 'string' ? content : JSON.stringify(content, null, 2));
+  }
+}
+
+/** Tries `attempt` until it gives something true. */
+export async function until(what, attempt) {
+  let cause;
+  for (const end = Date.now() + PATIENCE; Date.now() < end; await pause(100)) {
+    if (await attempt().catch((error) => void (cause = error))) return;
+  }
+  throw new Error(`timed out waiting for ${what}`, { cause });
+}
+
+/** Opens `folder`, not yet trusted, with the extension installed, and gives `use` the workbench. */
+export async function withWorkbench(vsix, folder, use) {
+  const data = join(SCRATCH, 'data');
+  writeFiles(data, { 'User/settings.json': SETTINGS, 'Machine/settings.json': SETTINGS });
+  const env = { PATH: process.env.PATH, HOME: SCRATCH, EXTENSIONS_GALLERY: '{}' };
+  const folders = ['--user-data-dir', data, '--extensions-dir', join(SCRATCH, 'extensions')];
+  execFileSync('code-server', [...folders, '--install-extension', vsix], { env });
+  const flags = ['--bind-addr', ADDRESS, '--auth', 'none', '--disable-telemetry', '--disable-update-check'];
+  const server = spawn('code-server', [...folders, ...flags], { env, stdio: 'ignore', detached: true });
+  const ended = once(server, 'exit');
+  let browser;
+  try {
+    await until('code-server', async () => (await fetch(`http://${ADDRESS}/healthz`)).ok);
+    browser = await chromium.launch({ executablePath: CHROMIUM, chromiumSandbox: process.getuid() !== 0 });
+    const page = await browser.newPage({ viewport: { width: 1200, height: 700 } });
+    page.setDefaultTimeout(PATIENCE);
+    await page.goto(`http://${ADDRESS}/?folder=${encodeURIComponent(folder)}`);
+    await use(new Workbench(page)).catch(async (error) => {
+      console.error(await page.locator('body').innerText());
+      throw error;
+    });
+  } finally {
+    await browser?.close();
+    // The whole group: the extension host and cfnls too.
+    if (server.exitCode === null) process.kill(-server.pid, 'SIGKILL');
+    await ended;
+  }
+}
+
+class Workbench {
+  constructor(page) {
+    this.page = page;
+    this.keyboard = page.keyboard;
+    this.editor = page.locator('.editor-group-container').first();
+  }
+
+  /** Waits for something to be visible. */
+  see(selector, hasText) {
+    return this.page.locator(selector, { hasText }).filter({ visible: true }).first().waitFor();
+  }
+
+  /** Waits for something to be gone. */
+  miss(selector, hasText) {
+    return this.page.locator(selector, { hasText }).filter({ visible: true }).first().waitFor({ state: 'hidden' });
+  }
+
+  async open(name) {
+    await this.page.locator('.explorer-folders-view').getByRole('treeitem', { name }).dblclick();
+    await this.editor.locator('.tab.active', { hasText: name }).waitFor();
+    await this.focus(name);
+  }
+
+  focus(name) {
+    const input = this.editor.locator(`.monaco-editor.focused[data-uri$="${name}"]`);
+    return until(`the focus in ${name}`, async () => {
+      await this.keyboard.press('Control+1');
+      return input.isVisible();
+    });
+  }
+
+  /** Presses keys that open a list, again if they came before there was anything to list. */
+  async summon(keys, row) {
+    await until(`${row} after ${keys}`, async () => {
+      await this.keyboard.press('Escape');
+      await this.keyboard.press(keys);
+      await row.waitFor({ timeout: 5000 });
+      return true;
+    });
+  }
+
+  /** Runs a command from the palette. */
+  async run(title) {
+    await this.keyboard.press('F1');
+    await this.page.locator('.quick-input-box input').fill(`>${title}`);
+    await this.page.locator('.quick-input-list .monaco-list-row').getByText(title, { exact: true }).first().click();
+  }
+
+  /** The page of the one webview. */
+  get webview() {
+    return this.page.frameLocator('iframe.webview').frameLocator('#active-frame');
+  }
+}
