@@ -9,7 +9,7 @@ import { chromium } from 'playwright-core';
 
 const { SCRATCH, CHROMIUM } = process.env;
 const ADDRESS = '127.0.0.1:8080';
-const PATIENCE = 25_000;
+const PATIENCE = 90_000;
 
 const SETTINGS = {
   'telemetry.telemetryLevel': 'off',

@@ -1,0 +1,84 @@
+#!/usr/bin/env bash
+# Opens a faulty template in Zed, and goes to the diagnostic: test.sh ZED_PREFIX WASM
+#
+# SCREENSHOT names a file for a picture of the window.
+set -euo pipefail
+
+root=$(cd "$(dirname "$0")/../../.." && pwd)
+home=$SCRATCH/home extension=$SCRATCH/home/.local/share/zed/extensions/installed/cfnls
+mkdir -p "$extension" "$home"/{.config/zed,bin,shop}
+cp "$root/editors/zed/extension.toml" "$extension"
+cp "$2" "$extension/extension.wasm"
+cp "$CFNLS" "$home/bin/cfnls"
+echo "export PATH=$home/bin:/usr/bin:/bin" >"$home/.profile"
+printf 'Resources:\n  Alerts:\n    Type: AWS::SNS::Topic\n    Properties:\n      TopicNme: alerts\n' >"$home/shop/topic.yaml"
+cat >"$home/.config/zed/settings.json" <<'JSON'
+{
+  "telemetry": { "diagnostics": false, "metrics": false },
+  "auto_update": false,
+  "auto_install_extensions": { "html": false },
+  "format_on_save": "off",
+  "disable_ai": true,
+  "session": { "trust_all_worktrees": true },
+  "diagnostics": { "inline": { "enabled": true } }
+}
+JSON
+touch "$home/shop/notes.txt"
+
+# Zed refuses to run as root, and `nobody` may not be able to reach root's cache.
+cp -al "$1" "$SCRATCH/zed" 2>/dev/null || cp -aT "$1" "$SCRATCH/zed"
+as_user=()
+if [ "$(id -u)" -eq 0 ]; then
+  chmod 755 "$SCRATCH"
+  chown -R nobody "$home"
+  as_user=(setpriv --reuid nobody --regid nogroup --clear-groups)
+fi
+
+# wait_for COMMAND...
+wait_for() {
+  local end=$((SECONDS + 120))
+  until "$@"; do
+    ((SECONDS < end)) || { echo "timed out waiting for: $*" >&2 && return 1; }
+    sleep 1
+  done
+}
+
+started=()
+finish() {
+  [ -z "${SCREENSHOT:-}" ] || import -window root "$SCREENSHOT" || true
+  kill "${started[@]}" || true
+  wait
+}
+trap finish EXIT
+
+Xvfb -displayfd 3 -screen 0 1200x700x24 -nolisten tcp 3>"$SCRATCH/display" &
+started+=($!)
+wait_for test -s "$SCRATCH/display"
+DISPLAY=:$(<"$SCRATCH/display")
+export DISPLAY
+HOME=$SCRATCH openbox 2>/dev/null &
+started+=($!)
+# Software Vulkan draws a black window, so Zed is made to take OpenGL.
+env -i HOME="$home" DISPLAY="$DISPLAY" PATH="$home/bin:/usr/bin:/bin" SHELL=/bin/bash ZED_ALLOW_EMULATED_GPU=1 VK_ICD_FILENAMES=/nonexistent \
+  "${as_user[@]}" "$SCRATCH/zed/lib/zed/zed-editor" "$home/shop" "$home/shop/notes.txt" >"$SCRATCH/zed.log" 2>&1 &
+started+=($!)
+
+is_open() { xdotool search --name "$1" >/dev/null; }
+# A file that is named on the command line starts no server.
+open_template() {
+  xdotool key Escape ctrl+p sleep 1 type topic.yaml
+  xdotool sleep 1 key Return sleep 1
+  is_open topic.yaml
+}
+# The window is only pixels. But F8 moves the cursor if there is a diagnostic, and typing shows where to.
+reaches_diagnostic() {
+  xdotool key Escape ctrl+Home F8 sleep 1 type '@'
+  xdotool key ctrl+s sleep 1
+  grep -q '^      @TopicNme' "$home/shop/topic.yaml" && is_reached=1
+  xdotool key BackSpace ctrl+s sleep 1
+  [ -n "${is_reached:-}" ]
+}
+wait_for is_open notes.txt
+wait_for open_template
+wait_for reaches_diagnostic
+echo 'ok: a diagnostic'
