@@ -146,7 +146,9 @@ impl<'d> Node<'d> {
 
     /// The value of a number, or of a string that holds one. Unquoted, `0123` is octal and `0x1F` is 31.
     pub fn as_number(self) -> Option<f64> {
-        let text = self.text()?;
+        let text = self
+            .text()
+            .filter(|text| text.starts_with(|first: char| first.is_ascii_digit() || "+-.".contains(first)))?;
         let decimal = text.parse().ok().filter(|number: &f64| number.is_finite());
         match self.kind() {
             Kind::Integer => number::integer(text).map(|value| value as f64).or(decimal),

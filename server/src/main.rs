@@ -11,6 +11,9 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// Enough for the deepest document that the parser accepts, in a debug build too.
 const STACK_SIZE: usize = 32 << 20;
 

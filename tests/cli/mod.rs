@@ -1,3 +1,4 @@
+mod cases;
 mod check;
 mod configuration;
 mod examples;

@@ -8,7 +8,7 @@ use std::borrow::Cow;
 use std::cell::OnceCell;
 use std::sync::LazyLock;
 
-use cfnls_grammar::{Document, Function, Kind, Node};
+use cfnls_grammar::{Document, Function, Kind, Node, NodeId};
 use cfnls_model::{
     Branch, Candidate, Choice, Inputs, LOOP_PREFIX, Name, Resolver, Resource, Scenario, Section, Template, is_no_value,
     value_function,
@@ -28,22 +28,22 @@ pub(crate) const DYNAMIC_REFERENCE: &str = "{{resolve:";
 
 /// Why a rule cannot go on in the current scenario.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Stop<'a> {
-    /// The answer depends on this condition.
-    Depends(&'a str),
+pub(crate) enum Stop {
+    /// The answer depends on the condition that this node names.
+    Depends(NodeId),
     /// The answer cannot be known, or the rule does not apply.
     Unknown,
 }
 
-pub(crate) type Outcome<'a, T = ()> = Result<T, Stop<'a>>;
+pub(crate) type Outcome<T = ()> = Result<T, Stop>;
 
 /// Lets `?` end a rule on a `None`.
 pub(crate) trait Known<T> {
-    fn known<'a>(self) -> Outcome<'a, T>;
+    fn known(self) -> Outcome<T>;
 }
 
 impl<T> Known<T> for Option<T> {
-    fn known<'a>(self) -> Outcome<'a, T> {
+    fn known(self) -> Outcome<T> {
         self.ok_or(Stop::Unknown)
     }
 }
@@ -71,15 +71,16 @@ impl<'a> Context<'a> {
 
     /// Runs `check` for each way in which the conditions that it reads can fall. A finding that
     /// comes up in only some of them says which.
-    pub fn explore(&mut self, mut check: impl FnMut(&mut Self) -> Outcome<'a>) {
+    pub fn explore(&mut self, mut check: impl FnMut(&mut Self) -> Outcome) {
         self.explore_within(&mut check, &mut { MAX_RUNS });
     }
 
-    fn explore_within(&mut self, check: &mut dyn FnMut(&mut Self) -> Outcome<'a>, runs: &mut usize) {
+    fn explore_within(&mut self, check: &mut dyn FnMut(&mut Self) -> Outcome, runs: &mut usize) {
         let start = self.findings.len();
         let Some(left) = runs.checked_sub(1) else { return };
         *runs = left;
-        let Err(Stop::Depends(condition)) = check(self) else { return };
+        let Err(Stop::Depends(name)) = check(self) else { return };
+        let condition = self.template.document().node(name).text().unwrap_or_default();
         self.findings.truncate(start);
         let [if_true, if_false] = [true, false].map(|holds| {
             let scenario = self.template.assume(&self.scenario, condition, holds)?;
@@ -122,18 +123,18 @@ impl<'a> Context<'a> {
     }
 
     /// Explores `check` on each node at `path` by itself, so that their conditions do not multiply.
-    pub fn each(&mut self, node: Node<'a>, path: &str, mut check: impl FnMut(&mut Self, Node<'a>) -> Outcome<'a>) {
+    pub fn each(&mut self, node: Node<'a>, path: &str, mut check: impl FnMut(&mut Self, Node<'a>) -> Outcome) {
         for Branch { node, scenario } in self.select(node, path) {
             self.within(scenario, |cx| cx.explore(|cx| check(cx, node)));
         }
     }
 
     /// `node` with its `Fn::If`s decided; `None` for `AWS::NoValue`.
-    pub fn decide(&self, mut node: Node<'a>) -> Outcome<'a, Option<Node<'a>>> {
+    pub fn decide(&self, mut node: Node<'a>) -> Outcome<Option<Node<'a>>> {
         while let Some(argument) = node.argument_of(Function::If) {
             let [condition, if_true, if_false] = argument.tuple().known()?;
             let name = condition.text().known()?;
-            node = if self.scenario.condition(name).ok_or(Stop::Depends(name))? { if_true } else { if_false };
+            node = if self.scenario.condition(name).ok_or(Stop::Depends(condition.id()))? { if_true } else { if_false };
         }
         Ok((!is_no_value(node)).then_some(node))
     }
@@ -141,7 +142,7 @@ impl<'a> Context<'a> {
     /// The value at a dotted `path` of keys below `node`, or `None` if it is certainly absent.
     ///
     /// The step `@Type` leads from a reference to the `Properties` of the resource, if it has that type.
-    pub fn get(&self, node: Node<'a>, path: &str) -> Outcome<'a, Option<Node<'a>>> {
+    pub fn get(&self, node: Node<'a>, path: &str) -> Outcome<Option<Node<'a>>> {
         let mut found = self.decide(node)?;
         for key in path.split_terminator('.') {
             if let Some(type_name) = key.strip_prefix('@') {
@@ -158,22 +159,22 @@ impl<'a> Context<'a> {
         Ok(found)
     }
 
-    pub fn has(&self, node: Node<'a>, path: &str) -> Outcome<'a, bool> {
+    pub fn has(&self, node: Node<'a>, path: &str) -> Outcome<bool> {
         Ok(self.get(node, path)?.is_some())
     }
 
     /// The [`Self::literal`] at `path`, or `None` if absent.
-    pub fn text(&self, node: Node<'a>, path: &str) -> Outcome<'a, Option<Cow<'a, str>>> {
+    pub fn text(&self, node: Node<'a>, path: &str) -> Outcome<Option<Cow<'a, str>>> {
         self.get(node, path)?.map(|value| self.literal(value)).transpose()
     }
 
     /// The number at `path`, or `None` if absent.
-    pub fn number(&self, node: Node<'a>, path: &str) -> Outcome<'a, Option<f64>> {
+    pub fn number(&self, node: Node<'a>, path: &str) -> Outcome<Option<f64>> {
         self.get(node, path)?.map(|value| self.literal(value).and(value.as_number().known())).transpose()
     }
 
     /// A scalar as it is deployed. What is only known then is unknown, and so is a value that has an error already.
-    pub fn literal(&self, node: Node<'a>) -> Outcome<'a, Cow<'a, str>> {
+    pub fn literal(&self, node: Node<'a>) -> Outcome<Cow<'a, str>> {
         node.deployed_text().filter(|text| !text.contains(DYNAMIC_REFERENCE) && !self.is_faulted(node)).known()
     }
 
@@ -184,32 +185,32 @@ impl<'a> Context<'a> {
     }
 
     /// The items of the list at `path` that are deployed; none if it is absent.
-    pub fn items(&self, node: Node<'a>, path: &str) -> Outcome<'a, Vec<Node<'a>>> {
+    pub fn items(&self, node: Node<'a>, path: &str) -> Outcome<Vec<Node<'a>>> {
         let Some(list) = self.get(node, path)? else { return Ok(Vec::new()) };
         list.is_list().then_some(()).known()?;
         list.items().filter_map(|item| self.decide(item).transpose()).collect()
     }
 
     /// The literal at `key` in each of [`Self::items`].
-    pub fn names_in(&self, node: Node<'a>, path: &str, key: &str) -> Outcome<'a, Vec<Name<'a>>> {
+    pub fn names_in(&self, node: Node<'a>, path: &str, key: &str) -> Outcome<Vec<Name<'a>>> {
         let name = |item| self.get(item, key)?.filter(|name| self.literal(*name).is_ok()).and_then(Name::of).known();
         self.items(node, path)?.into_iter().map(name).collect()
     }
 
     /// The resource that the `Ref` or `GetAtt` at `path` names.
-    pub fn linked(&self, node: Node<'a>, path: &str) -> Outcome<'a, Resource<'a>> {
+    pub fn linked(&self, node: Node<'a>, path: &str) -> Outcome<Resource<'a>> {
         self.referenced(self.get(node, path)?.known()?).known()
     }
 
     /// The `Properties` of the resource that `call` names, which must be of this type. An empty map if it has none.
-    fn linked_properties(&self, call: Node<'a>, type_name: &str) -> Outcome<'a, Node<'a>> {
+    fn linked_properties(&self, call: Node<'a>, type_name: &str) -> Outcome<Node<'a>> {
         static NONE: LazyLock<Document> = LazyLock::new(|| Document::parse("{}"));
         let resource = self.referenced(call).filter(|found| found.type_name() == type_name).known()?;
         resource.properties().or_else(|| is_closed(resource.body()).then(|| NONE.root())).known()
     }
 
     /// The resource that `node` lies in.
-    pub fn resource_of(&self, node: Node<'a>) -> Outcome<'a, Resource<'a>> {
+    pub fn resource_of(&self, node: Node<'a>) -> Outcome<Resource<'a>> {
         let owner = self.template.owner(node).filter(|owner| owner.section == Section::Resources);
         owner.map(|owner| Resource(owner.entry)).known()
     }

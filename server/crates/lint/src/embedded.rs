@@ -18,8 +18,8 @@ impl<'a> Context<'a> {
     pub fn inside(
         &mut self,
         node: Node<'a>,
-        check: impl for<'b> Fn(&mut Context<'b>, Node<'b>, Walk) -> Outcome<'b>,
-    ) -> Outcome<'a> {
+        check: impl for<'b> Fn(&mut Context<'b>, Node<'b>, Walk) -> Outcome,
+    ) -> Outcome {
         value_function(node).is_none().then_some(()).known()?;
         let Some(text) = node.as_str() else { return check(self, node, Walk::VALUES) };
         let document = Some(Document::parse(text)).filter(|found| found.errors().is_empty() && found.root().is_map());

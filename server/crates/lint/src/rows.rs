@@ -54,7 +54,7 @@ pub(crate) enum Demand {
 }
 
 impl Row {
-    pub fn check<'a>(&self, cx: &mut Context<'a>, rule: &'static Rule, map: Node<'a>) -> Outcome<'a> {
+    pub fn check<'a>(&self, cx: &mut Context<'a>, rule: &'static Rule, map: Node<'a>) -> Outcome {
         let mut reasons = Vec::new();
         for test in self.when {
             reasons.push(test.reason(cx, map)?.known()?);
@@ -72,7 +72,7 @@ impl Row {
 
 impl Test {
     /// Why the test passes, if it does.
-    fn reason<'a>(&self, cx: &Context<'a>, map: Node<'a>) -> Outcome<'a, Option<String>> {
+    fn reason<'a>(&self, cx: &Context<'a>, map: Node<'a>) -> Outcome<Option<String>> {
         let value = |path: Path, passes: &dyn Fn(&str) -> bool| {
             let text = cx.text(map, path)?.filter(|text| passes(text));
             Ok(text.map(|text| format!("{} is {}", name(path), quote(&text))))
@@ -100,7 +100,7 @@ impl Test {
 }
 
 impl Demand {
-    fn check<'a>(&self, cx: &mut Context<'a>, rule: &'static Rule, map: Node<'a>) -> Outcome<'a> {
+    fn check<'a>(&self, cx: &mut Context<'a>, rule: &'static Rule, map: Node<'a>) -> Outcome {
         let mut require = |path: Path, fits: &dyn Fn(Node, &str) -> bool, wanted: &dyn Fn() -> String| {
             each(cx, map, path, |cx, node| {
                 let text = cx.literal(node)?;
@@ -145,15 +145,15 @@ fn each<'a>(
     cx: &mut Context<'a>,
     map: Node<'a>,
     path: Path,
-    check: impl FnMut(&mut Context<'a>, Node<'a>) -> Outcome<'a>,
-) -> Outcome<'a> {
+    check: impl FnMut(&mut Context<'a>, Node<'a>) -> Outcome,
+) -> Outcome {
     let link_end = path.rfind('@').map_or(0, |at| path[at..].find('.').map_or(path.len(), |dot| at + dot + 1));
     let (link, rest) = path.split_at(link_end);
     cx.each(cx.get(map, link)?.known()?, rest, check);
     Ok(())
 }
 
-fn needs<'a>(cx: &mut Context<'a>, rule: &'static Rule, map: Node<'a>, paths: &[Path]) -> Outcome<'a> {
+fn needs<'a>(cx: &mut Context<'a>, rule: &'static Rule, map: Node<'a>, paths: &[Path]) -> Outcome {
     let mut missing = Vec::new();
     for &path in paths {
         if !cx.has(map, path)? {
@@ -184,13 +184,7 @@ fn needs<'a>(cx: &mut Context<'a>, rule: &'static Rule, map: Node<'a>, paths: &[
     Ok(())
 }
 
-fn unwanted<'a>(
-    cx: &mut Context<'a>,
-    rule: &'static Rule,
-    map: Node<'a>,
-    paths: &[Path],
-    complaint: &str,
-) -> Outcome<'a> {
+fn unwanted<'a>(cx: &mut Context<'a>, rule: &'static Rule, map: Node<'a>, paths: &[Path], complaint: &str) -> Outcome {
     paths.iter().try_for_each(|path| {
         each(cx, map, path, |cx, value| {
             let entry = outermost_if(value).entry().filter(|entry| !cx.is_faulted(entry.key)).known()?;
@@ -207,7 +201,7 @@ fn equal<'a>(
     map: Node<'a>,
     paths: [Path; 2],
     default: Option<&'static str>,
-) -> Outcome<'a> {
+) -> Outcome {
     let nodes = [cx.get(map, paths[0])?, cx.get(map, paths[1])?];
     // References to two resources differ; a parameter may be anything.
     let identity = |node: Option<Node<'a>>| match node {

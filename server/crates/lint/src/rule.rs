@@ -37,9 +37,9 @@ pub struct Example {
 pub(crate) enum Check {
     /// The schema walk or another rule's check reports it.
     Elsewhere,
-    Template(for<'a> fn(&mut Context<'a>) -> Outcome<'a>),
+    Template(for<'a> fn(&mut Context<'a>) -> Outcome),
     /// On each resource of these types, or of any type if there are none.
-    Resource(&'static [&'static str], for<'a> fn(&mut Context<'a>, Resource<'a>) -> Outcome<'a>),
+    Resource(&'static [&'static str], for<'a> fn(&mut Context<'a>, Resource<'a>) -> Outcome),
     /// On the value at each of these places.
     At(Places, NodeCheck),
     /// Each row, on the map at each of these places.
@@ -50,7 +50,7 @@ pub(crate) enum Check {
     Strings(&'static str, NodeCheck),
 }
 
-pub(crate) type NodeCheck = for<'a> fn(&mut Context<'a>, Node<'a>) -> Outcome<'a>;
+pub(crate) type NodeCheck = for<'a> fn(&mut Context<'a>, Node<'a>) -> Outcome;
 
 /// Each is a resource type and, after a space, a path below `Properties` as `Template::select` takes it.
 pub(crate) type Places = &'static [&'static str];

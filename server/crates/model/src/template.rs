@@ -1,6 +1,6 @@
 use std::sync::OnceLock;
 
-use cfnls_grammar::{Document, Entry, Function, Node};
+use cfnls_grammar::{Document, Entry, Function, Node, NodeId};
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
@@ -30,6 +30,8 @@ pub struct Template<'d> {
     modules: Vec<Resource<'d>>,
     calls: Vec<Node<'d>>,
     references: Vec<Reference<'d>>,
+    /// The node of each reference, kept apart so that a search stays in the cache.
+    reference_ids: Vec<NodeId>,
     solver: OnceLock<Solver>,
 }
 
@@ -44,10 +46,12 @@ impl<'d> Template<'d> {
             modules: Vec::new(),
             calls: root.descendants().filter(|node| node.function().is_some()).collect(),
             references: Vec::new(),
+            reference_ids: Vec::new(),
             solver: OnceLock::new(),
         };
         template.modules = template.resources().filter(|resource| resource.is_module()).collect();
         template.references = reference::collect(&template);
+        template.reference_ids = template.references.iter().map(|reference| reference.node.id()).collect();
         template
     }
 
@@ -140,8 +144,8 @@ impl<'d> Template<'d> {
 
     /// The references at or below `node`.
     pub fn references_in(&self, node: Node<'d>) -> &[Reference<'d>] {
-        let rest = &self.references[self.references.partition_point(|found| found.node.id() < node.id())..];
-        &rest[..rest.partition_point(|found| node.holds(found.node))]
+        let rest = &self.references[self.reference_ids.partition_point(|id| *id < node.id())..];
+        &rest[..rest.iter().take_while(|found| node.holds(found.node)).count()]
     }
 
     /// The entry of a section that `node` lies in, or is the key of.

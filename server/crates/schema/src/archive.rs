@@ -6,6 +6,7 @@
 use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 static SNAPSHOT: &[u8] = include_bytes!("../data/snapshot.bin");
@@ -41,10 +42,8 @@ impl Archive {
         self.field(self.len() + index)
     }
 
-    fn position(self, name: &str) -> Option<usize> {
-        let names = &self.ends[..self.len()];
-        let field = |end| self.field(names.element_offset(end).expect("the search stays in the slice"));
-        names.binary_search_by(|end| field(end).cmp(name.as_bytes())).ok()
+    fn positions(self) -> FxHashMap<&'static [u8], usize> {
+        (0..self.len()).map(|index| (self.field(index), index)).collect()
     }
 }
 
@@ -57,6 +56,7 @@ pub(crate) struct Section<T> {
 
 struct Opened<T> {
     archive: Archive,
+    positions: FxHashMap<&'static [u8], usize>,
     records: Box<[OnceLock<Box<T>>]>,
 }
 
@@ -72,8 +72,16 @@ impl<T: Deserialize<'static>> Section<T> {
     fn open(&self) -> &Opened<T> {
         self.opened.get_or_init(|| {
             let file = Archive::open(self.file);
-            let archive = file.position(self.name).map(|index| Archive::open(file.content(index))).unwrap_or_default();
-            Opened { archive, records: (0..archive.len()).map(|_| OnceLock::new()).collect() }
+            let archive = file
+                .positions()
+                .get(self.name.as_bytes())
+                .map(|&index| Archive::open(file.content(index)))
+                .unwrap_or_default();
+            Opened {
+                archive,
+                positions: archive.positions(),
+                records: (0..archive.len()).map(|_| OnceLock::new()).collect(),
+            }
         })
     }
 
@@ -84,8 +92,8 @@ impl<T: Deserialize<'static>> Section<T> {
     }
 
     pub(crate) fn get(&self, name: &str) -> Option<&T> {
-        let Opened { archive, records } = self.open();
-        let index = archive.position(name)?;
+        let Opened { archive, positions, records } = self.open();
+        let index = *positions.get(name.as_bytes())?;
         Some(records[index].get_or_init(|| Box::new(decode(archive.content(index)))))
     }
 }

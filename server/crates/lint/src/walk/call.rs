@@ -11,10 +11,10 @@ use crate::rules::functions::{blame, is_logical};
 use crate::rules::properties::keywords::{ENUM, PATTERN, RANGE, TYPE};
 use crate::rules::properties::{links, resolved};
 use crate::yields::Yield;
-use crate::{Finding, Safety, fixes, wording};
+use crate::{Finding, Rule, Safety, fixes, wording};
 
 impl Walk {
-    pub(super) fn call<'a>(self, cx: &mut Context<'a>, call: Node<'a>, schema: Schema) -> Verdict<'a> {
+    pub(super) fn call<'a>(self, cx: &mut Context<'a>, call: Node<'a>, schema: Schema) -> Verdict {
         let (function, argument) = call.call().known()?;
         if is_no_value(call) {
             return PASS;
@@ -38,7 +38,7 @@ impl Walk {
                 actual.noun()
             );
             // A policy that takes one of a few words answers for whatever stands in their place.
-            let walk = Self { rule: schema.enum_values().and(schema.rule()), ..self };
+            let walk = Self { rule: schema.enum_values().and(schema.rule()).and_then(Rule::find), ..self };
             let finding = walk.report(cx, blame(cx.template, call), call, message);
             if actual == Yield::Text && types.contains(Types::ARRAY) {
                 finding.fix(Safety::Unsafe, "Make it a list of one item", [fixes::replace(call, vec![call.into()])]);
@@ -49,7 +49,7 @@ impl Walk {
         UNKNOWN
     }
 
-    fn branches<'a>(self, cx: &mut Context<'a>, argument: Node<'a>, schema: Schema) -> Verdict<'a> {
+    fn branches<'a>(self, cx: &mut Context<'a>, argument: Node<'a>, schema: Schema) -> Verdict {
         let [condition, if_true, if_false] = argument.tuple().known()?;
         let name = condition.text().known()?;
         let verdicts = [(if_true, true), (if_false, false)].map(|(branch, holds)| {
@@ -57,7 +57,7 @@ impl Walk {
             Some(cx.within(scenario, |cx| self.value(cx, Subject::Written(branch), schema)))
         });
         match verdicts {
-            [Some(one), Some(other)] if one != other => Err(Stop::Depends(name)),
+            [Some(one), Some(other)] if one != other => Err(Stop::Depends(condition.id())),
             [one, other] => one.or(other).unwrap_or(UNKNOWN),
         }
     }

@@ -16,7 +16,7 @@ use crate::rules::properties::keywords::{
 use crate::{Finding, Level, Rule, wording};
 
 impl Walk {
-    pub(super) fn choices<'a>(self, cx: &mut Context<'a>, subject: Subject<'_, 'a>, schema: Schema) -> Verdict<'a> {
+    pub(super) fn choices<'a>(self, cx: &mut Context<'a>, subject: Subject<'_, 'a>, schema: Schema) -> Verdict {
         let mut verdict = self.all(schema.all_of(), |inner| self.value(cx, subject, inner));
         if !schema.any_of().is_empty() {
             verdict = both(verdict, self.decided(cx, |cx| self.any_of(cx, subject, schema)));
@@ -38,13 +38,13 @@ impl Walk {
         verdict
     }
 
-    fn any_of<'a>(self, cx: &mut Context<'a>, subject: Subject<'_, 'a>, schema: Schema) -> Verdict<'a> {
+    fn any_of<'a>(self, cx: &mut Context<'a>, subject: Subject<'_, 'a>, schema: Schema) -> Verdict {
         let none_fits =
             self.probing().all(schema.any_of(), |inner| self.probing().value(cx, subject, inner).map(|fits| !fits));
         if none_fits? { self.nothing_fits(cx, subject, schema, schema.any_of(), &ANY_OF) } else { PASS }
     }
 
-    fn one_of<'a>(self, cx: &mut Context<'a>, subject: Subject<'_, 'a>, schema: Schema) -> Verdict<'a> {
+    fn one_of<'a>(self, cx: &mut Context<'a>, subject: Subject<'_, 'a>, schema: Schema) -> Verdict {
         let (mut fitting, mut doubt) = (Vec::new(), PASS);
         for inner in schema.one_of() {
             match self.probing().value(cx, subject, inner) {
@@ -74,7 +74,7 @@ impl Walk {
         if fitting.is_empty() { self.nothing_fits(cx, subject, schema, schema.one_of(), &ONE_OF) } else { PASS }
     }
 
-    fn not<'a>(self, cx: &mut Context<'a>, subject: Subject<'_, 'a>, forbidden: Schema) -> Verdict<'a> {
+    fn not<'a>(self, cx: &mut Context<'a>, subject: Subject<'_, 'a>, forbidden: Schema) -> Verdict {
         if !self.probing().value(cx, subject, forbidden)? {
             return PASS;
         }
@@ -104,8 +104,8 @@ impl Walk {
         schema: Schema,
         alternatives: Schemas,
         rule: &'static Rule,
-    ) -> Verdict<'a> {
-        let (node, walk) = (subject.node(), Self { rule: self.rule.or(Some(rule.id)), ..self });
+    ) -> Verdict {
+        let (node, walk) = (subject.node(), Self { rule: self.rule.or(Some(rule)), ..self });
         self.fail(cx, |cx| {
             if let Some((value, names)) = unknown_kind(node, alternatives) {
                 let message =
@@ -139,7 +139,7 @@ impl Walk {
             }) {
                 let is_ignored = findings.iter().all(|finding| finding.rule == &UNKNOWN_PROPERTY)
                     && cx.resource_of(node).is_ok_and(Resource::is_serverless);
-                let rule = if is_ignored { &IGNORED_BY_SAM } else { walk.rule.and_then(Rule::find).unwrap_or(rule) };
+                let rule = if is_ignored { &IGNORED_BY_SAM } else { walk.rule.unwrap_or(rule) };
                 let keeps_its_rule = |finding: &Finding| {
                     finding.rule == &ITEM_ORDER
                         || finding.rule.level() != Level::Error

@@ -15,11 +15,11 @@ use crate::rules::properties::repeats;
 use crate::{Safety, fixes, wording};
 
 impl Walk {
-    pub(super) fn list<'a>(self, cx: &mut Context<'a>, list: Node<'a>, schema: Schema) -> Verdict<'a> {
+    pub(super) fn list<'a>(self, cx: &mut Context<'a>, list: Node<'a>, schema: Schema) -> Verdict {
         let items = self.all(list.items().enumerate(), |(index, item)| {
             match (schema.prefix_items().get(index), schema.items()) {
                 (Some(inner), _) => {
-                    Self { rule: self.rule.or(Some(ITEM_ORDER.id)), ..self }.value(cx, Subject::Written(item), inner)
+                    Self { rule: self.rule.or(Some(&ITEM_ORDER)), ..self }.value(cx, Subject::Written(item), inner)
                 }
                 (None, Some(inner)) => self.value(cx, Subject::Written(item), inner),
                 (None, None) => PASS,
@@ -35,13 +35,13 @@ impl Walk {
         call: Node<'a>,
         items: &[Value<'a>],
         schema: Schema,
-    ) -> Verdict<'a> {
+    ) -> Verdict {
         let inner = schema.items().unwrap_or(Schema::anything());
         let each = self.all(items, |item| self.value(cx, Subject::Resolved(call, item), inner));
         both(each, self.count(cx, call, items.len(), schema))
     }
 
-    fn item_count<'a>(self, cx: &mut Context<'a>, list: Node<'a>, schema: Schema) -> Verdict<'a> {
+    fn item_count<'a>(self, cx: &mut Context<'a>, list: Node<'a>, schema: Schema) -> Verdict {
         let may_vanish = |item: &Node| is_no_value(*item) || item.function() == Some(Function::If);
         let bounds = || [list.items().filter(|item| !may_vanish(item)).count(), list.len()];
         let is_safe = |count: &usize| broken_limit(*count, schema.min_items(), schema.max_items()).is_none();
@@ -57,7 +57,7 @@ impl Walk {
         })
     }
 
-    fn count<'a>(self, cx: &mut Context<'a>, list: Node<'a>, count: usize, schema: Schema) -> Verdict<'a> {
+    fn count<'a>(self, cx: &mut Context<'a>, list: Node<'a>, count: usize, schema: Schema) -> Verdict {
         let Some(limit) = broken_limit(count, schema.min_items(), schema.max_items()) else { return PASS };
         self.fail(cx, |cx| {
             let message =
@@ -66,7 +66,7 @@ impl Walk {
         })
     }
 
-    fn unique<'a>(self, cx: &mut Context<'a>, list: Node<'a>, schema: Schema) -> Verdict<'a> {
+    fn unique<'a>(self, cx: &mut Context<'a>, list: Node<'a>, schema: Schema) -> Verdict {
         let keys = schema.unique_keys();
         if !schema.unique_items() && keys.is_empty() {
             if !self.is_probing && !schema.insertion_order() {
@@ -87,7 +87,7 @@ impl Walk {
         })
     }
 
-    fn distinct_count<'a>(self, cx: &mut Context<'a>, list: Node<'a>, schema: Schema) -> Verdict<'a> {
+    fn distinct_count<'a>(self, cx: &mut Context<'a>, list: Node<'a>, schema: Schema) -> Verdict {
         let Some(max) = schema.max_unique_items().filter(|max| list.len() > *max) else { return PASS };
         self.decided(cx, |cx| {
             let mut distinct = FxHashSet::default();
@@ -103,7 +103,7 @@ impl Walk {
         })
     }
 
-    fn contains<'a>(self, cx: &mut Context<'a>, list: Node<'a>, schema: Schema) -> Verdict<'a> {
+    fn contains<'a>(self, cx: &mut Context<'a>, list: Node<'a>, schema: Schema) -> Verdict {
         let Some(wanted) = schema.contains() else { return PASS };
         self.decided(cx, |cx| {
             let mut lacks = PASS;

@@ -16,16 +16,20 @@ use crate::wording::{self, quote};
 use crate::{Finding, Rule, Safety, fixes};
 
 impl Walk {
-    pub(super) fn map<'a>(self, cx: &mut Context<'a>, map: Node<'a>, schema: Schema) -> Verdict<'a> {
+    pub(super) fn map<'a>(self, cx: &mut Context<'a>, map: Node<'a>, schema: Schema) -> Verdict {
         let entries = self.all(map.entries(), |entry| self.entry(cx, map, entry, schema));
         if self.is_probing && entries == FAIL {
             return entries;
         }
-        let shape = [Self::required, Self::one_of_keys, Self::dependencies, Self::size];
-        both(entries, self.all(shape, |check| check(self, cx, map, schema)))
+        let shape = both(self.required(cx, map, schema), self.size(cx, map, schema));
+        let relations = match schema.relates_keys() {
+            true => both(self.one_of_keys(cx, map, schema), self.dependencies(cx, map, schema)),
+            false => PASS,
+        };
+        both(both(entries, shape), relations)
     }
 
-    fn entry<'a>(self, cx: &mut Context<'a>, map: Node<'a>, entry: Entry<'a>, schema: Schema) -> Verdict<'a> {
+    fn entry<'a>(self, cx: &mut Context<'a>, map: Node<'a>, entry: Entry<'a>, schema: Schema) -> Verdict {
         let name = entry.name();
         if supplies_keys(name) {
             return UNKNOWN;
@@ -73,7 +77,7 @@ impl Walk {
         }
     }
 
-    fn required<'a>(self, cx: &mut Context<'a>, map: Node<'a>, schema: Schema) -> Verdict<'a> {
+    fn required<'a>(self, cx: &mut Context<'a>, map: Node<'a>, schema: Schema) -> Verdict {
         let is_certain = |name: &&str| map.get(name).is_some_and(|value| !may_vanish(value));
         if schema.required().iter().all(is_certain) {
             return PASS;
@@ -91,7 +95,7 @@ impl Walk {
         both(removed, self.missing(cx, map, unwritten, schema))
     }
 
-    fn missing<'a>(self, cx: &mut Context<'a>, map: Node<'a>, mut names: Vec<&str>, schema: Schema) -> Verdict<'a> {
+    fn missing<'a>(self, cx: &mut Context<'a>, map: Node<'a>, mut names: Vec<&str>, schema: Schema) -> Verdict {
         if names.is_empty() {
             return PASS;
         }
@@ -120,7 +124,7 @@ impl Walk {
         })
     }
 
-    fn one_of_keys<'a>(self, cx: &mut Context<'a>, map: Node<'a>, schema: Schema) -> Verdict<'a> {
+    fn one_of_keys<'a>(self, cx: &mut Context<'a>, map: Node<'a>, schema: Schema) -> Verdict {
         let groups = [(schema.required_xor(), &EXACTLY_ONE), (schema.required_or(), &AT_LEAST_ONE)];
         self.all(groups.into_iter().filter(|(names, _)| !names.is_empty()), |(names, rule)| {
             self.decided(cx, |cx| match present(cx, map, names)?[..] {
@@ -135,7 +139,7 @@ impl Walk {
         })
     }
 
-    fn dependencies<'a>(self, cx: &mut Context<'a>, map: Node<'a>, schema: Schema) -> Verdict<'a> {
+    fn dependencies<'a>(self, cx: &mut Context<'a>, map: Node<'a>, schema: Schema) -> Verdict {
         let written = |name: &str| map.find(name);
         let excluded = self.all(
             schema.dependent_excluded().filter_map(|(name, others)| Some((written(name)?, others))),
@@ -169,13 +173,7 @@ impl Walk {
         both(both(excluded, needed), schemas)
     }
 
-    fn conflict<'a>(
-        self,
-        cx: &mut Context<'a>,
-        rule: &'static Rule,
-        first: Entry<'a>,
-        second: Entry<'a>,
-    ) -> Verdict<'a> {
+    fn conflict<'a>(self, cx: &mut Context<'a>, rule: &'static Rule, first: Entry<'a>, second: Entry<'a>) -> Verdict {
         self.fail(cx, |cx| {
             let finding = self.report(
                 cx,
@@ -190,7 +188,7 @@ impl Walk {
         })
     }
 
-    fn size<'a>(self, cx: &mut Context<'a>, map: Node<'a>, schema: Schema) -> Verdict<'a> {
+    fn size<'a>(self, cx: &mut Context<'a>, map: Node<'a>, schema: Schema) -> Verdict {
         if schema.max_length().is_some_and(|max| least_json_length(map) > max) {
             return self.length(cx, Subject::Written(map), least_json_length(map), schema);
         }
@@ -219,7 +217,7 @@ fn may_vanish(value: Node) -> bool {
 }
 
 /// Those of `names` that `map` has, in the order of the text.
-fn present<'a>(cx: &Context<'a>, map: Node<'a>, names: &[&str]) -> Outcome<'a, Vec<Entry<'a>>> {
+fn present<'a>(cx: &Context<'a>, map: Node<'a>, names: &[&str]) -> Outcome<Vec<Entry<'a>>> {
     let mut found = Vec::new();
     for name in names {
         if cx.has(map, name)? {

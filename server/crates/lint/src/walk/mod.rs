@@ -23,7 +23,7 @@ use crate::yields::Yield;
 use crate::{Finding, Rule, Safety, fixes, wording};
 
 /// Pass, fail, or why neither can be said. Unknown is silent.
-pub(crate) type Verdict<'a> = Outcome<'a, bool>;
+pub(crate) type Verdict = Outcome<bool>;
 
 const PASS: Verdict = Ok(true);
 const FAIL: Verdict = Ok(false);
@@ -58,27 +58,27 @@ impl<'a> Subject<'_, 'a> {
 
 #[derive(Clone, Copy)]
 pub(crate) struct Walk {
-    /// The id of the rule that stands in for every keyword's own.
-    rule: Option<&'static str>,
+    /// The rule that stands in for every keyword's own.
+    rule: Option<&'static Rule>,
     evaluates_functions: bool,
-    /// What marks a string as known only at deployment.
-    placeholder: &'static str,
+    has_substitutions: bool,
     is_probing: bool,
 }
 
 impl Walk {
     /// For values in which functions are evaluated, such as properties.
-    pub const VALUES: Self = Self { rule: None, evaluates_functions: true, placeholder: "resolve:", is_probing: false };
+    pub const VALUES: Self =
+        Self { rule: None, evaluates_functions: true, has_substitutions: false, is_probing: false };
     /// For the structure of a template, where a function is just a map.
     pub const STRUCTURE: Self = Self { evaluates_functions: false, ..Self::VALUES };
 
     pub fn reporting_as(self, rule: &'static Rule) -> Self {
-        Self { rule: Some(rule.id), ..self }
+        Self { rule: Some(rule), ..self }
     }
 
     /// For a document whose `${variables}` the service fills in.
     pub fn with_substitutions(self) -> Self {
-        Self { placeholder: "${", ..self }
+        Self { has_substitutions: true, ..self }
     }
 
     pub fn check<'a>(self, cx: &mut Context<'a>, node: Node<'a>, schema: Schema) {
@@ -89,8 +89,8 @@ impl Walk {
         Self { is_probing: true, ..self }
     }
 
-    fn value<'a>(mut self, cx: &mut Context<'a>, subject: Subject<'_, 'a>, schema: Schema) -> Verdict<'a> {
-        self.rule = schema.rule().or(self.rule);
+    fn value<'a>(mut self, cx: &mut Context<'a>, subject: Subject<'_, 'a>, schema: Schema) -> Verdict {
+        self.rule = schema.rule().and_then(Rule::find).or(self.rule);
         if !self.evaluates_functions {
             self.evaluates_functions =
                 subject.node().entry().is_some_and(|entry| TAKE_FUNCTIONS.contains(&entry.name()))
@@ -118,7 +118,11 @@ impl Walk {
         // One finding is enough for a scalar, and for a value of the wrong type.
         let is_settled = self.is_probing
             || !matches!(subject, Subject::Written(node) if node.is_map() && accepts(schema, Types::OBJECT));
-        if own == FAIL && is_settled { FAIL } else { both(own, self.choices(cx, subject, schema)) }
+        if !schema.has_choices() || own == FAIL && is_settled {
+            own
+        } else {
+            both(own, self.choices(cx, subject, schema))
+        }
     }
 
     fn typed<'a>(
@@ -127,17 +131,17 @@ impl Walk {
         subject: Subject<'_, 'a>,
         schema: Schema,
         actual: Types,
-        inside: impl FnOnce(&mut Context<'a>) -> Verdict<'a>,
-    ) -> Verdict<'a> {
+        inside: impl FnOnce(&mut Context<'a>) -> Verdict,
+    ) -> Verdict {
         if accepts(schema, actual) { inside(cx) } else { self.wrong_type(cx, subject, schema) }
     }
 
     /// An empty value is refused wherever a type is asked for, but for what a map of any content holds.
-    fn null<'a>(self, cx: &mut Context<'a>, node: Node<'a>, schema: Schema) -> Verdict<'a> {
+    fn null<'a>(self, cx: &mut Context<'a>, node: Node<'a>, schema: Schema) -> Verdict {
         self.typed(cx, Subject::Written(node), schema, Types::NULL, |_| PASS)
     }
 
-    fn wrong_type<'a>(self, cx: &mut Context<'a>, subject: Subject<'_, 'a>, schema: Schema) -> Verdict<'a> {
+    fn wrong_type<'a>(self, cx: &mut Context<'a>, subject: Subject<'_, 'a>, schema: Schema) -> Verdict {
         let node = subject.node();
         self.fail(cx, |cx| {
             let types = schema.all_types();
@@ -158,7 +162,7 @@ impl Walk {
     }
 
     /// Fails, and lets `report` say why unless this is a probe.
-    fn fail<'a>(self, cx: &mut Context<'a>, report: impl FnOnce(&mut Context<'a>)) -> Verdict<'a> {
+    fn fail<'a>(self, cx: &mut Context<'a>, report: impl FnOnce(&mut Context<'a>)) -> Verdict {
         if !self.is_probing {
             report(cx);
         }
@@ -172,11 +176,11 @@ impl Walk {
         place: impl Place,
         message: String,
     ) -> &'c mut Finding {
-        cx.report(self.rule.and_then(Rule::find).unwrap_or(own), place, message)
+        cx.report(self.rule.unwrap_or(own), place, message)
     }
 
     /// Runs a check that reads through `Fn::If`. A probe leaves the scenarios to whoever asked.
-    fn decided<'a>(self, cx: &mut Context<'a>, mut check: impl FnMut(&mut Context<'a>) -> Verdict<'a>) -> Verdict<'a> {
+    fn decided<'a>(self, cx: &mut Context<'a>, mut check: impl FnMut(&mut Context<'a>) -> Verdict) -> Verdict {
         if self.is_probing {
             return check(cx);
         }
@@ -186,7 +190,7 @@ impl Walk {
     }
 
     /// The verdict on all of `parts`. A probe stops at the first failure.
-    fn all<'a, T>(self, parts: impl IntoIterator<Item = T>, mut check: impl FnMut(T) -> Verdict<'a>) -> Verdict<'a> {
+    fn all<T>(self, parts: impl IntoIterator<Item = T>, mut check: impl FnMut(T) -> Verdict) -> Verdict {
         let mut verdict = PASS;
         for part in parts {
             verdict = both(verdict, check(part));
@@ -211,7 +215,7 @@ fn accepts(schema: Schema, actual: Types) -> bool {
 }
 
 /// A failure settles it; else an open condition might.
-fn both<'a>(left: Verdict<'a>, right: Verdict<'a>) -> Verdict<'a> {
+fn both(left: Verdict, right: Verdict) -> Verdict {
     match (left, right) {
         (FAIL, _) | (_, FAIL) => FAIL,
         (Err(Stop::Depends(_)), _) | (_, PASS) => left,

@@ -18,8 +18,9 @@ impl Walk {
         subject: Subject<'_, 'a>,
         text: &str,
         schema: Schema,
-    ) -> Verdict<'a> {
-        if text.contains(self.placeholder) {
+    ) -> Verdict {
+        let is_filled_in = || text.contains("resolve:") || self.has_substitutions && text.contains("${");
+        if text.contains('{') && is_filled_in() {
             return UNKNOWN;
         }
         let number = match subject {
@@ -49,7 +50,8 @@ impl Walk {
         // `&&` stops at the first failure: one finding for one value.
         let fits = self.listed(cx, subject, text, number, schema)?
             && self.format(cx, subject, text, schema)?
-            && self.length(cx, subject, text.chars().count(), schema)?
+            && (schema.min_length().or(schema.max_length()).is_none()
+                || self.length(cx, subject, text.chars().count(), schema)?)
             && number.map_or(PASS, |number| self.range(cx, subject, number, schema))?
             && self.pattern(cx, subject, text, schema)?;
         if let (Subject::Written(node), false) = (subject, self.is_probing) {
@@ -65,7 +67,7 @@ impl Walk {
         text: &str,
         number: Option<f64>,
         schema: Schema,
-    ) -> Verdict<'a> {
+    ) -> Verdict {
         let constant = schema.constant();
         let exact = schema.enum_values().or(constant.as_ref().map(std::slice::from_ref));
         let Some(allowed) = exact.or(schema.enum_case_insensitive()) else { return PASS };
@@ -94,7 +96,7 @@ impl Walk {
         })
     }
 
-    fn format<'a>(self, cx: &mut Context<'a>, subject: Subject<'_, 'a>, text: &str, schema: Schema) -> Verdict<'a> {
+    fn format<'a>(self, cx: &mut Context<'a>, subject: Subject<'_, 'a>, text: &str, schema: Schema) -> Verdict {
         match schema.format().and_then(formats::find) {
             Some(format) if !(format.accepts)(text) => self.fail(cx, |cx| {
                 let message = format!("{} is not {}", quote(text), format.noun);
@@ -111,7 +113,7 @@ impl Walk {
         subject: Subject<'_, 'a>,
         length: usize,
         schema: Schema,
-    ) -> Verdict<'a> {
+    ) -> Verdict {
         let Some(limit) = broken_limit(length, schema.min_length(), schema.max_length()) else { return PASS };
         self.fail(cx, |cx| {
             let message = format!(
@@ -123,7 +125,7 @@ impl Walk {
         })
     }
 
-    fn range<'a>(self, cx: &mut Context<'a>, subject: Subject<'_, 'a>, number: f64, schema: Schema) -> Verdict<'a> {
+    fn range<'a>(self, cx: &mut Context<'a>, subject: Subject<'_, 'a>, number: f64, schema: Schema) -> Verdict {
         let is_off_step = |step: &f64| (number / step - (number / step).round()).abs() > 1e-9;
         let broken = [
             ("at least", schema.minimum().filter(|limit| number < *limit)),
@@ -141,7 +143,7 @@ impl Walk {
         })
     }
 
-    fn pattern<'a>(self, cx: &mut Context<'a>, subject: Subject<'_, 'a>, text: &str, schema: Schema) -> Verdict<'a> {
+    fn pattern<'a>(self, cx: &mut Context<'a>, subject: Subject<'_, 'a>, text: &str, schema: Schema) -> Verdict {
         match schema.pattern() {
             Some(pattern) if !pattern.is_match(text).known()? && !is_excepted(cx, text) => self.fail(cx, |cx| {
                 let message =

@@ -138,8 +138,8 @@ impl Schema {
 
     /// The entry of this node's `properties`.
     pub fn own_property(self, name: &str) -> Option<Schema> {
-        let properties = &self.node().properties;
-        properties.binary_search_by_key(&name, |(name, _)| name).ok().map(|index| self.at(properties[index].1))
+        // Most names differ in length, so this beats a binary search.
+        self.node().properties.iter().find(|(own, _)| *own == name).map(|(_, id)| self.at(*id))
     }
 
     pub fn additional_properties(self) -> Additional {
@@ -280,6 +280,22 @@ impl Schema {
 
     pub fn multiple_of(self) -> Option<f64> {
         self.rare().multiple_of
+    }
+
+    /// Whether the node has `allOf`, `anyOf`, `oneOf`, `not` or `if`.
+    pub fn has_choices(self) -> bool {
+        self.node().rare.as_ref().is_some_and(|rare| {
+            rare.all_of.len() + rare.any_of.len() + rare.one_of.len() > 0 || rare.not.or(rare.if_schema).is_some()
+        })
+    }
+
+    /// Whether one key requires or excludes another.
+    pub fn relates_keys(self) -> bool {
+        self.node().rare.as_ref().is_some_and(|rare| {
+            let dependencies =
+                rare.dependent_required.len() + rare.dependent_excluded.len() + rare.dependent_schemas.len();
+            rare.required_xor.len() + rare.required_or.len() + dependencies > 0
+        })
     }
 
     pub fn all_of(self) -> Schemas {

@@ -165,7 +165,7 @@ pub(super) static GET_STACK_OUTPUT: Rule = Rule {
 
 const LITERAL: Nested = Nested::Only(&[]);
 
-fn get_azs<'a>(cx: &mut Context<'a>, call: Node<'a>) -> Outcome<'a> {
+fn get_azs<'a>(cx: &mut Context<'a>, call: Node<'a>) -> Outcome {
     let mut call = Call::new(cx, call)?;
     call.text(call.argument, "the region", Nested::Any);
     let name =
@@ -175,14 +175,14 @@ fn get_azs<'a>(cx: &mut Context<'a>, call: Node<'a>) -> Outcome<'a> {
     Ok(())
 }
 
-fn import_value<'a>(cx: &mut Context<'a>, call: Node<'a>) -> Outcome<'a> {
+fn import_value<'a>(cx: &mut Context<'a>, call: Node<'a>) -> Outcome {
     use Function::*;
     let mut call = Call::new(cx, call)?;
     call.text(call.argument, "the name", Nested::Only(&[Base64, FindInMap, If, Join, Ref, Select, Sub]));
     Ok(())
 }
 
-fn select<'a>(cx: &mut Context<'a>, call: Node<'a>) -> Outcome<'a> {
+fn select<'a>(cx: &mut Context<'a>, call: Node<'a>) -> Outcome {
     use Function::*;
     let mut call = Call::new(cx, call)?;
     let [index, list] = call.tuple("`[index, list]`")?;
@@ -208,7 +208,7 @@ fn whole_number<'a>(call: &mut Call<'_, 'a>, operand: Node<'a>, role: &str, rang
     }
 }
 
-fn split<'a>(cx: &mut Context<'a>, call: Node<'a>) -> Outcome<'a> {
+fn split<'a>(cx: &mut Context<'a>, call: Node<'a>) -> Outcome {
     let mut call = Call::new(cx, call)?;
     let [delimiter, text] = call.tuple("`[delimiter, string]`")?;
     call.text(delimiter, "the delimiter", LITERAL);
@@ -216,7 +216,7 @@ fn split<'a>(cx: &mut Context<'a>, call: Node<'a>) -> Outcome<'a> {
     Ok(())
 }
 
-fn sub<'a>(cx: &mut Context<'a>, call: Node<'a>) -> Outcome<'a> {
+fn sub<'a>(cx: &mut Context<'a>, call: Node<'a>) -> Outcome {
     let mut call = Call::new(cx, call)?;
     let (string, variables) = sub::operands(call.argument);
     let is_variable_map = |map: Node| {
@@ -233,7 +233,7 @@ fn sub<'a>(cx: &mut Context<'a>, call: Node<'a>) -> Outcome<'a> {
     Ok(())
 }
 
-fn join<'a>(cx: &mut Context<'a>, call: Node<'a>) -> Outcome<'a> {
+fn join<'a>(cx: &mut Context<'a>, call: Node<'a>) -> Outcome {
     let mut call = Call::new(cx, call)?;
     let [delimiter, list] = call.tuple("`[delimiter, list]`")?;
     call.text(delimiter, "the delimiter", LITERAL);
@@ -241,7 +241,7 @@ fn join<'a>(cx: &mut Context<'a>, call: Node<'a>) -> Outcome<'a> {
     Ok(())
 }
 
-fn cidr<'a>(cx: &mut Context<'a>, call: Node<'a>) -> Outcome<'a> {
+fn cidr<'a>(cx: &mut Context<'a>, call: Node<'a>) -> Outcome {
     let mut call = Call::new(cx, call)?;
     let operands: Vec<Node> = call.argument.items().collect();
     let ([block, count] | [block, count, _]) = operands[..] else { return call.misshapen("`[range, count, bits]`") };
@@ -254,7 +254,7 @@ fn cidr<'a>(cx: &mut Context<'a>, call: Node<'a>) -> Outcome<'a> {
     Ok(())
 }
 
-fn extension<'a>(cx: &mut Context<'a>, call: Node<'a>) -> Outcome<'a> {
+fn extension<'a>(cx: &mut Context<'a>, call: Node<'a>) -> Outcome {
     let mut call = Call::new(cx, call)?;
     if !call.cx.template.has_transform(LANGUAGE_EXTENSIONS) {
         call.needs_extensions(
@@ -269,7 +269,7 @@ fn extension<'a>(cx: &mut Context<'a>, call: Node<'a>) -> Outcome<'a> {
     Ok(())
 }
 
-fn get_stack_output<'a>(cx: &mut Context<'a>, call: Node<'a>) -> Outcome<'a> {
+fn get_stack_output<'a>(cx: &mut Context<'a>, call: Node<'a>) -> Outcome {
     const KEYS: [&str; 4] = ["StackName", "OutputName", "Region", "RoleArn"];
     let mut call = Call::new(cx, call)?;
     if !call.argument.is_map() || call.argument.function().is_some() {

@@ -121,7 +121,7 @@ pub(super) static CONDITION: Rule = Rule {
     check: Check::Elsewhere,
 };
 
-fn if_<'a>(cx: &mut Context<'a>, call: Node<'a>) -> Outcome<'a> {
+fn if_<'a>(cx: &mut Context<'a>, call: Node<'a>) -> Outcome {
     let mut call = Call::new(cx, call)?;
     let [condition, _, _] = call.tuple("`[condition, value if true, value if false]`")?;
     if !condition.is_scalar() {
@@ -134,7 +134,7 @@ fn if_<'a>(cx: &mut Context<'a>, call: Node<'a>) -> Outcome<'a> {
     Ok(())
 }
 
-fn equals<'a>(cx: &mut Context<'a>, call: Node<'a>) -> Outcome<'a> {
+fn equals<'a>(cx: &mut Context<'a>, call: Node<'a>) -> Outcome {
     use Function::*;
     let mut call = Call::new(cx, call)?;
     for operand in call.tuple::<2>("a list of two values")? {
@@ -144,7 +144,7 @@ fn equals<'a>(cx: &mut Context<'a>, call: Node<'a>) -> Outcome<'a> {
     Ok(())
 }
 
-fn combination<'a>(cx: &mut Context<'a>, call: Node<'a>) -> Outcome<'a> {
+fn combination<'a>(cx: &mut Context<'a>, call: Node<'a>) -> Outcome {
     let mut call = Call::new(cx, call)?;
     let (counts, usage) = if call.function == Function::Not {
         (1..=1, "a list of one condition")
@@ -160,7 +160,7 @@ fn combination<'a>(cx: &mut Context<'a>, call: Node<'a>) -> Outcome<'a> {
 }
 
 /// What the conditions and the rules' assertions are at their top.
-fn roots<'a>(cx: &mut Context<'a>) -> Outcome<'a> {
+fn roots<'a>(cx: &mut Context<'a>) -> Outcome {
     for condition in cx.template.entries(Section::Conditions).filter(|condition| condition.value.kind() != Kind::Bool) {
         truth(cx, &CONDITIONS, condition.value);
     }

@@ -88,7 +88,7 @@ static SPACES: Rule = Rule {
 
 const SERVICES: [&str; 3] = ["ssm", "ssm-secure", "secretsmanager"];
 
-fn references<'a>(cx: &mut Context<'a>, node: Node<'a>) -> Outcome<'a> {
+fn references<'a>(cx: &mut Context<'a>, node: Node<'a>) -> Outcome {
     // A function may hold only a piece of the reference, or pass it on to anywhere.
     if node.ancestors().filter_map(Node::function).any(|function| function != Function::If) {
         return Ok(());
@@ -151,7 +151,7 @@ fn fault(service: &str, key: &str) -> Option<String> {
         .then(|| format!("a reference to `{service}` takes `{usage}`, of which all but the first may be left out"))
 }
 
-fn spaces<'a>(cx: &mut Context<'a>, node: Node<'a>) -> Outcome<'a> {
+fn spaces<'a>(cx: &mut Context<'a>, node: Node<'a>) -> Outcome {
     let text = node.text().known()?;
     for (start, _) in text.match_indices("{{ ") {
         let (inside, _) = text[start + 2..].split_once("}}").known()?;

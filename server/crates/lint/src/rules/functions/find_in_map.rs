@@ -31,7 +31,7 @@ Resources:
     check: Check::Call(&[Function::FindInMap], find_in_map),
 };
 
-fn find_in_map<'a>(cx: &mut Context<'a>, call: Node<'a>) -> Outcome<'a> {
+fn find_in_map<'a>(cx: &mut Context<'a>, call: Node<'a>) -> Outcome {
     let mut call = Call::new(cx, call)?;
     let operands: Vec<Node> = call.argument.items().collect();
     let ([name, top, second] | [name, top, second, _]) = operands[..] else {

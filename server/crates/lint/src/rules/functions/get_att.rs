@@ -33,7 +33,7 @@ Resources:
 
 const USAGE: &str = "`Resource.Attribute` or `[Resource, Attribute]`";
 
-fn get_att<'a>(cx: &mut Context<'a>, call: Node<'a>) -> Outcome<'a> {
+fn get_att<'a>(cx: &mut Context<'a>, call: Node<'a>) -> Outcome {
     let mut call = Call::new(cx, call)?;
     if value_function(call.argument).is_some() {
         given_a_function(&mut call);

@@ -31,7 +31,7 @@ pub(super) struct Call<'c, 'a> {
 }
 
 impl<'c, 'a> Call<'c, 'a> {
-    pub fn new(cx: &'c mut Context<'a>, node: Node<'a>) -> Outcome<'a, Self> {
+    pub fn new(cx: &'c mut Context<'a>, node: Node<'a>) -> Outcome<Self> {
         let (function, argument) = node.call().known()?;
         let is_included = argument.function() == Some(Function::Transform);
         if is_included { Err(Stop::Unknown) } else { Ok(Self { cx, node, function, argument }) }
@@ -42,7 +42,7 @@ impl<'c, 'a> Call<'c, 'a> {
     }
 
     /// Ends the check with a finding on the layout of the argument, which should be as in `usage`.
-    pub fn misshapen<T>(&mut self, usage: &str) -> Outcome<'a, T> {
+    pub fn misshapen<T>(&mut self, usage: &str) -> Outcome<T> {
         let actual = match self.argument.kind() {
             Kind::List => format!("a list of {}", self.argument.len()),
             _ => wording::describe(self.argument),
@@ -51,7 +51,7 @@ impl<'c, 'a> Call<'c, 'a> {
         Err(Stop::Unknown)
     }
 
-    pub fn tuple<const N: usize>(&mut self, usage: &str) -> Outcome<'a, [Node<'a>; N]> {
+    pub fn tuple<const N: usize>(&mut self, usage: &str) -> Outcome<[Node<'a>; N]> {
         self.argument.tuple().map_or_else(|| self.misshapen(usage), Ok)
     }
 

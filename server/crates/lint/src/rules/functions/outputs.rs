@@ -33,7 +33,7 @@ pub(super) static EXPORT: Rule = Rule {
     check: Check::Elsewhere,
 };
 
-fn outputs<'a>(cx: &mut Context<'a>) -> Outcome<'a> {
+fn outputs<'a>(cx: &mut Context<'a>) -> Outcome {
     for output in cx.template.entries(Section::Outputs) {
         cx.each(output.value, "Value", |cx, value| string(cx, &VALUE, value));
         cx.each(output.value, "Export.Name", |cx, name| string(cx, &EXPORT, name));
@@ -41,7 +41,7 @@ fn outputs<'a>(cx: &mut Context<'a>) -> Outcome<'a> {
     Ok(())
 }
 
-fn string<'a>(cx: &mut Context<'a>, rule: &'static Rule, node: Node<'a>) -> Outcome<'a> {
+fn string<'a>(cx: &mut Context<'a>, rule: &'static Rule, node: Node<'a>) -> Outcome {
     let actual = match value_function(node) {
         Some(function) if is_logical(function) => wording::describe(node),
         Some(function) => match cx.yield_of_call(node) {

@@ -36,7 +36,7 @@ static UNKNOWN: Rule = Rule {
     check: Check::Resource(&[], unknown_functions),
 };
 
-fn misplaced<'a>(cx: &mut Context<'a>, call: Node<'a>) -> Outcome<'a> {
+fn misplaced<'a>(cx: &mut Context<'a>, call: Node<'a>) -> Outcome {
     use Function::*;
     let (function, argument) = call.call().known()?;
     let owner = || cx.template.owner(call).known();
@@ -69,7 +69,7 @@ fn misplaced<'a>(cx: &mut Context<'a>, call: Node<'a>) -> Outcome<'a> {
     Ok(())
 }
 
-fn from_other_stack<'a>(cx: &mut Context<'a>, call: Node<'a>, place: &str) -> Outcome<'a> {
+fn from_other_stack<'a>(cx: &mut Context<'a>, call: Node<'a>, place: &str) -> Outcome {
     (!is_told(cx, call)).then_some(()).known()?;
     let is_free = |name: &String| cx.template.parameter(name).is_none() && cx.template.resource(name).is_none();
     let name = (1..).map(|number| format!("Imported{number}")).find(is_free).known()?;
@@ -89,7 +89,7 @@ fn is_told<'a>(cx: &Context<'a>, node: Node<'a>) -> bool {
     cx.findings.iter().any(|finding| finding.span == span)
 }
 
-fn unknown_functions<'a>(cx: &mut Context<'a>, resource: Resource<'a>) -> Outcome<'a> {
+fn unknown_functions<'a>(cx: &mut Context<'a>, resource: Resource<'a>) -> Outcome {
     let is_unknown =
         |name: &str| name.starts_with("Fn::") && Function::from_key(name).is_none() && !supplies_keys(name);
     for key in

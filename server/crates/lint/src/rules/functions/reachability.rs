@@ -58,7 +58,7 @@ static CONSTANT: Rule = Rule {
     check: Check::Call(&[Function::Equals], constant),
 };
 
-fn absent_resources<'a>(cx: &mut Context<'a>) -> Outcome<'a> {
+fn absent_resources<'a>(cx: &mut Context<'a>) -> Outcome {
     let is_value = |kind| matches!(kind, ReferenceKind::Ref | ReferenceKind::GetAtt | ReferenceKind::Sub);
     for reference in cx.template.references().iter().filter(|found| is_value(found.kind) && found.local.is_none()) {
         _ = absent_resource(cx, reference);
@@ -66,7 +66,7 @@ fn absent_resources<'a>(cx: &mut Context<'a>) -> Outcome<'a> {
     Ok(())
 }
 
-fn absent_resource<'a>(cx: &mut Context<'a>, reference: &Reference<'a>) -> Outcome<'a> {
+fn absent_resource<'a>(cx: &mut Context<'a>, reference: &Reference<'a>) -> Outcome {
     let target = cx.names.resource(reference.name.text).known()?;
     let condition = target.condition().filter(|name| cx.template.find(Section::Conditions, name).is_some()).known()?;
     let owner =
@@ -83,7 +83,7 @@ fn absent_resource<'a>(cx: &mut Context<'a>, reference: &Reference<'a>) -> Outco
     Ok(())
 }
 
-fn dead_branch<'a>(cx: &mut Context<'a>, call: Node<'a>) -> Outcome<'a> {
+fn dead_branch<'a>(cx: &mut Context<'a>, call: Node<'a>) -> Outcome {
     let [condition, if_true, if_false] = call.argument_of(Function::If).and_then(Node::tuple).known()?;
     let (name, scenario) = (condition.text().known()?, cx.template.scenario_at(call).known()?);
     for (dead, live, holds) in [(if_true, if_false, true), (if_false, if_true, false)] {
@@ -104,7 +104,7 @@ fn dead_branch<'a>(cx: &mut Context<'a>, call: Node<'a>) -> Outcome<'a> {
     Ok(())
 }
 
-fn constant<'a>(cx: &mut Context<'a>, call: Node<'a>) -> Outcome<'a> {
+fn constant<'a>(cx: &mut Context<'a>, call: Node<'a>) -> Outcome {
     let written = cx.analysis.written().document().node(call.origin());
     let [left, right] = written.argument_of(Function::Equals).and_then(Node::tuple).known()?;
     let is_same = fingerprint(left) == fingerprint(right);

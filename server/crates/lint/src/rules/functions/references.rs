@@ -97,14 +97,14 @@ Metadata:
     check: Check::Elsewhere,
 };
 
-fn reference<'a>(cx: &mut Context<'a>, call: Node<'a>) -> Outcome<'a> {
+fn reference<'a>(cx: &mut Context<'a>, call: Node<'a>) -> Outcome {
     let mut call = Call::new(cx, call)?;
     // A `Ref` in a `Ref` has a rule of its own.
     call.text(call.argument, "the name", Nested::UnlessExtended(&[Function::Ref]));
     Ok(())
 }
 
-fn names<'a>(cx: &mut Context<'a>) -> Outcome<'a> {
+fn names<'a>(cx: &mut Context<'a>) -> Outcome {
     for reference in cx.template.references().iter().filter(|reference| reference.local.is_none()) {
         let is_in_loop = reference.owner.is_some_and(|owner| owner.name().starts_with("Fn::"));
         if !is_in_loop && reference.call.is_none_or(|call| is_evaluated(cx.template, call)) {
@@ -114,7 +114,7 @@ fn names<'a>(cx: &mut Context<'a>) -> Outcome<'a> {
     Ok(())
 }
 
-fn name<'a>(cx: &mut Context<'a>, reference: &Reference<'a>) -> Outcome<'a> {
+fn name<'a>(cx: &mut Context<'a>, reference: &Reference<'a>) -> Outcome {
     match reference.kind {
         ReferenceKind::Ref | ReferenceKind::Sub | ReferenceKind::GetAtt => return value(cx, reference),
         ReferenceKind::DependsOn if cx.names.resource(reference.name.text).is_none() => {
@@ -127,7 +127,7 @@ fn name<'a>(cx: &mut Context<'a>, reference: &Reference<'a>) -> Outcome<'a> {
     Ok(())
 }
 
-fn value<'a>(cx: &mut Context<'a>, reference: &Reference<'a>) -> Outcome<'a> {
+fn value<'a>(cx: &mut Context<'a>, reference: &Reference<'a>) -> Outcome {
     let (name, call) = (reference.name, reference.call.known()?);
     let takes_parameter = reference.kind != ReferenceKind::GetAtt && reference.attribute.is_none();
     let is_parameter =
@@ -294,6 +294,10 @@ fn unknown_value<'a>(cx: &mut Context<'a>, rule: &'static Rule, reference: &Refe
     let known =
         locals.chain(cx.template.names(Section::Parameters)).chain(cx.names.resources()).chain(PSEUDO_PARAMETERS);
     let written = cx.analysis.written();
+    if name.text.is_empty() {
+        cx.report(rule, reference.call?, "the name of a parameter or resource is missing here");
+        return Some(());
+    }
     let finding = cx.report(rule, name, format!("there is no parameter or resource {}", quote(name.text)));
     finding.suggest(name, known);
     if is_identifier(name.text) {
@@ -347,7 +351,7 @@ fn unknown_entry<'a>(cx: &mut Context<'a>, reference: &Reference<'a>) {
     }
 }
 
-fn depends_on<'a>(cx: &mut Context<'a>, reference: &Reference<'a>) -> Outcome<'a> {
+fn depends_on<'a>(cx: &mut Context<'a>, reference: &Reference<'a>) -> Outcome {
     let target = cx.names.resource(reference.name.text).known()?;
     let condition = target.condition().filter(|name| cx.template.find(Section::Conditions, name).is_some()).known()?;
     cx.template.assume(&cx.template.scenario_at(reference.node).known()?, condition, false).known()?;

@@ -72,7 +72,7 @@ fn is_plain_value<'a>(cx: &Context<'a>, node: Node<'a>) -> bool {
         && loop_variables(node).next().is_none()
 }
 
-fn missing_sub<'a>(cx: &mut Context<'a>, node: Node<'a>) -> Outcome<'a> {
+fn missing_sub<'a>(cx: &mut Context<'a>, node: Node<'a>) -> Outcome {
     if node.ancestors().any(|holder| holder.function() == Some(Function::Sub)) || !is_plain_value(cx, node) {
         return Ok(());
     }
@@ -126,7 +126,7 @@ fn is_declared(cx: &Context, name: &str) -> bool {
     }
 }
 
-fn missing_ref<'a>(cx: &mut Context<'a>, node: Node<'a>) -> Outcome<'a> {
+fn missing_ref<'a>(cx: &mut Context<'a>, node: Node<'a>) -> Outcome {
     let name = node.text().filter(|text| PSEUDO_PARAMETERS.contains(text)).known()?;
     let is_operand =
         node.ancestors().any(|holder| holder.get("Ref").is_some() || holder.function() == Some(Function::Transform));
@@ -142,7 +142,7 @@ fn written_operands<'a>(cx: &Context<'a>, call: Node<'a>) -> Option<(Node<'a>, O
     cx.analysis.written().document().node(call.origin()).argument_of(Function::Sub).map(sub::operands)
 }
 
-fn unused_variables<'a>(cx: &mut Context<'a>, call: Node<'a>) -> Outcome<'a> {
+fn unused_variables<'a>(cx: &mut Context<'a>, call: Node<'a>) -> Outcome {
     let (string, variables) = written_operands(cx, call).known()?;
     let (text, variables) = (string.text().known()?, variables.known()?);
     let is_used = |name| {
@@ -169,7 +169,7 @@ fn unused_variables<'a>(cx: &mut Context<'a>, call: Node<'a>) -> Outcome<'a> {
     Ok(())
 }
 
-fn needless_sub<'a>(cx: &mut Context<'a>, call: Node<'a>) -> Outcome<'a> {
+fn needless_sub<'a>(cx: &mut Context<'a>, call: Node<'a>) -> Outcome {
     let (string, variables) = written_operands(cx, call).known()?;
     let text = string.as_str().known()?;
     // In SAM a function hides a value from the transform and from packaging, so it may be there on purpose.
@@ -182,7 +182,7 @@ fn needless_sub<'a>(cx: &mut Context<'a>, call: Node<'a>) -> Outcome<'a> {
     Ok(())
 }
 
-fn join<'a>(cx: &mut Context<'a>, call: Node<'a>) -> Outcome<'a> {
+fn join<'a>(cx: &mut Context<'a>, call: Node<'a>) -> Outcome {
     let [delimiter, list] = call.argument_of(Function::Join).and_then(Node::tuple).known()?;
     let fits_in_string = |item: Node| match item.call() {
         Some((Function::Sub, argument)) => argument.is_scalar(),

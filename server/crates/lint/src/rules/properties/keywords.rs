@@ -277,7 +277,7 @@ Resources:
     check: Check::Elsewhere,
 };
 
-fn properties<'a>(cx: &mut Context<'a>, resource: Resource<'a>) -> Outcome<'a> {
+fn properties<'a>(cx: &mut Context<'a>, resource: Resource<'a>) -> Outcome {
     let schema = cx.settings.overrides.schema(cx.names.type_of(resource).known()?);
     match resource.properties() {
         Some(properties) if is_no_value(properties) => {

@@ -15,7 +15,7 @@ static READ_ONLY: Rule = Rule {
     check: Check::Resource(&[], read_only),
 };
 
-fn read_only<'a>(cx: &mut Context<'a>, resource: Resource<'a>) -> Outcome<'a> {
+fn read_only<'a>(cx: &mut Context<'a>, resource: Resource<'a>) -> Outcome {
     let properties = resource.properties().filter(|_| !resource.is_custom() && !resource.is_serverless()).known()?;
     for path in cx.names.type_of(resource).known()?.read_only() {
         if path.segments().next().and_then(|key| properties.get(key)).is_some() {

@@ -24,7 +24,7 @@ Resources:
     check: Check::Resource(&[], redundant),
 };
 
-fn redundant<'a>(cx: &mut Context<'a>, resource: Resource<'a>) -> Outcome<'a> {
+fn redundant<'a>(cx: &mut Context<'a>, resource: Resource<'a>) -> Outcome {
     let declared = cx.template.references_in(resource.body().get("DependsOn").known()?);
     for wait in declared.iter().filter(|wait| cx.template.resource(wait.name.text).is_some()).collect::<Vec<_>>() {
         let is_use = |found: &&Reference| {

@@ -135,7 +135,7 @@ fn claims<'a>(cx: &Context<'a>, resource: Resource<'a>, keys: &[&str]) -> Vec<Cl
 }
 
 /// The properties that identify a resource, if the user chooses them.
-fn identifying_keys<'a>(cx: &Context<'a>, resource: Resource<'a>) -> Outcome<'a, Vec<&'static str>> {
+fn identifying_keys<'a>(cx: &Context<'a>, resource: Resource<'a>) -> Outcome<Vec<&'static str>> {
     match resource.type_name() {
         // These schemas name an identifier that the service makes up.
         "AWS::CodeBuild::Project" => return Ok(vec!["Name"]),
@@ -149,7 +149,7 @@ fn identifying_keys<'a>(cx: &Context<'a>, resource: Resource<'a>) -> Outcome<'a,
     known.primary_identifier().iter().map(key).collect::<Option<Vec<_>>>().filter(|keys| !keys.is_empty()).known()
 }
 
-fn identifiers<'a>(cx: &mut Context<'a>) -> Outcome<'a> {
+fn identifiers<'a>(cx: &mut Context<'a>) -> Outcome {
     let mut all = Vec::new();
     for resource in cx.template.resources() {
         let found = identifying_keys(cx, resource).map(|keys| claims(cx, resource, &keys)).unwrap_or_default();
@@ -159,7 +159,7 @@ fn identifiers<'a>(cx: &mut Context<'a>) -> Outcome<'a> {
     Ok(())
 }
 
-fn exports<'a>(cx: &mut Context<'a>) -> Outcome<'a> {
+fn exports<'a>(cx: &mut Context<'a>) -> Outcome {
     let names = cx.template.entries(Section::Outputs).flat_map(|output| {
         let scenario = cx.template.scenario_at(output.value);
         scenario.map(|scenario| cx.template.select(output.value, "Export.Name", &scenario)).unwrap_or_default()
@@ -169,14 +169,14 @@ fn exports<'a>(cx: &mut Context<'a>) -> Outcome<'a> {
     Ok(())
 }
 
-fn route_tables<'a>(cx: &mut Context<'a>) -> Outcome<'a> {
+fn route_tables<'a>(cx: &mut Context<'a>) -> Outcome {
     let subnets = cx.select_in_all("AWS::EC2::SubnetRouteTableAssociation", "SubnetId");
     let all = subnets.into_iter().map(|subnet| (fingerprint(subnet.node), subnet)).collect();
     clashes(cx, &ROUTE_TABLE, all, |_| "subnet, which can have only one route table".to_owned());
     Ok(())
 }
 
-fn private_dns<'a>(cx: &mut Context<'a>) -> Outcome<'a> {
+fn private_dns<'a>(cx: &mut Context<'a>) -> Outcome {
     let is_set = |resource: Resource, key, value| {
         resource.property(key).and_then(Node::deployed_text).is_some_and(|text| text == value)
     };
@@ -190,7 +190,7 @@ fn private_dns<'a>(cx: &mut Context<'a>) -> Outcome<'a> {
     Ok(())
 }
 
-fn subscription_filters<'a>(cx: &mut Context<'a>) -> Outcome<'a> {
+fn subscription_filters<'a>(cx: &mut Context<'a>) -> Outcome {
     const LIMIT: usize = 5;
     let mut names = cx.select_in_all("AWS::Logs::SubscriptionFilter", "LogGroupName");
     names.extend(cx.select_in_all("AWS::Serverless::Function", "Events.*.Properties.LogGroupName"));

@@ -64,7 +64,7 @@ static OLD_GENERATION: Rule = Rule {
     ),
 };
 
-fn lifecycle<'a>(cx: &mut Context<'a>, resource: Resource<'a>) -> Outcome<'a> {
+fn lifecycle<'a>(cx: &mut Context<'a>, resource: Resource<'a>) -> Outcome {
     let lifecycle = cx.names.type_of(resource).known()?.lifecycle().known()?;
     let (rule, state) = match lifecycle.status {
         LifecycleStatus::Shutdown => (&SHUT_DOWN, "has been shut down"),
@@ -76,7 +76,7 @@ fn lifecycle<'a>(cx: &mut Context<'a>, resource: Resource<'a>) -> Outcome<'a> {
     Ok(())
 }
 
-fn old_generation<'a>(cx: &mut Context<'a>, node: Node<'a>) -> Outcome<'a> {
+fn old_generation<'a>(cx: &mut Context<'a>, node: Node<'a>) -> Outcome {
     const OLD: [&str; 14] = ["c1", "c3", "cc2", "cg1", "cr1", "g2", "hi1", "hs1", "i2", "m1", "m2", "m3", "r3", "t1"];
     let family = node.as_str().known()?.split('.').find(|part| OLD.contains(part)).known()?;
     cx.report(&OLD_GENERATION, node, format!("`{family}` is a previous generation"));

@@ -18,7 +18,7 @@ static MODULE: Rule = Rule {
     check: Check::Resource(&[], module),
 };
 
-fn module<'a>(cx: &mut Context<'a>, resource: Resource<'a>) -> Outcome<'a> {
+fn module<'a>(cx: &mut Context<'a>, resource: Resource<'a>) -> Outcome {
     if resource.is_module() {
         let body = resource.body();
         let below = |holder, key| body.get(holder)?.find(key);

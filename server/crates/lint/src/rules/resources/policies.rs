@@ -55,7 +55,7 @@ static PAIR: Rule = Rule {
     check: Check::Resource(&[], policies),
 };
 
-fn stateful<'a>(cx: &mut Context<'a>, resource: Resource<'a>) -> Outcome<'a> {
+fn stateful<'a>(cx: &mut Context<'a>, resource: Resource<'a>) -> Outcome {
     // A bucket that holds anything cannot be deleted.
     let holds_data = cx.names.type_of(resource).known()?.is_stateful() && resource.type_name() != "AWS::S3::Bucket";
     let missing: Vec<&str> = POLICIES.into_iter().filter(|policy| resource.body().get(policy).is_none()).collect();
@@ -73,7 +73,7 @@ fn stateful<'a>(cx: &mut Context<'a>, resource: Resource<'a>) -> Outcome<'a> {
     Ok(())
 }
 
-fn policies<'a>(cx: &mut Context<'a>, resource: Resource<'a>) -> Outcome<'a> {
+fn policies<'a>(cx: &mut Context<'a>, resource: Resource<'a>) -> Outcome {
     let (body, type_name) = (resource.body(), resource.type_name());
     let is_plain = || !resource.is_serverless() && cx.names.type_of(resource).is_some();
     if let Some(entry) = body.find("UpdatePolicy").filter(|_| is_plain() && !TAKE_UPDATE_POLICY.contains(&type_name)) {

@@ -98,7 +98,7 @@ const ARN_PARTS: [(usize, &str, bool, &str); 3] = [
     (4, "accountId", false, "AWS::AccountId"),
 ];
 
-fn arns<'a>(cx: &mut Context<'a>, node: Node<'a>) -> Outcome<'a> {
+fn arns<'a>(cx: &mut Context<'a>, node: Node<'a>) -> Outcome {
     let call = node.ancestors().find(|holder| holder.function() == Some(Function::Sub)).known()?;
     if cx.analysis.written().has_transform(SERVERLESS) || cx.resource_of(node).is_err() {
         return Ok(());
@@ -136,7 +136,7 @@ fn arns<'a>(cx: &mut Context<'a>, node: Node<'a>) -> Outcome<'a> {
     Ok(())
 }
 
-fn zone<'a>(cx: &mut Context<'a>, node: Node<'a>) -> Outcome<'a> {
+fn zone<'a>(cx: &mut Context<'a>, node: Node<'a>) -> Outcome {
     let is_chosen = node.ancestors().any(|holder| holder.function().is_some());
     if node.as_str().is_some() && cx.literal(node)? != "all" && !is_chosen && !cx.is_from_cdk() {
         cx.report(&ZONE, node, "this zone is written out")
@@ -145,7 +145,7 @@ fn zone<'a>(cx: &mut Context<'a>, node: Node<'a>) -> Outcome<'a> {
     Ok(())
 }
 
-fn image_parameter<'a>(cx: &mut Context<'a>, value: Node<'a>) -> Outcome<'a> {
+fn image_parameter<'a>(cx: &mut Context<'a>, value: Node<'a>) -> Outcome {
     const IMAGE: &str = "AWS::EC2::Image::Id";
     let parameter = cx.template.parameter(value.argument_of(Function::Ref).and_then(Node::text).known()?).known()?;
     // Behind a condition, the parameter may have to take an empty value.
@@ -166,7 +166,7 @@ fn image_parameter<'a>(cx: &mut Context<'a>, value: Node<'a>) -> Outcome<'a> {
     Ok(())
 }
 
-fn reimport<'a>(cx: &mut Context<'a>, call: Node<'a>) -> Outcome<'a> {
+fn reimport<'a>(cx: &mut Context<'a>, call: Node<'a>) -> Outcome {
     let output = cx.template.owner(call).filter(|owner| owner.section == Section::Outputs).known()?;
     if output.entry.value.get("Value").is_some_and(|value| value.holds(call)) {
         cx.report(&REIMPORT, call, "this output passes on what another stack exports");

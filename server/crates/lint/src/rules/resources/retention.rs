@@ -19,7 +19,7 @@ static RETENTION: Rule = Rule {
     check: Check::Resource(&[], retention),
 };
 
-fn retention<'a>(cx: &mut Context<'a>, resource: Resource<'a>) -> Outcome<'a> {
+fn retention<'a>(cx: &mut Context<'a>, resource: Resource<'a>) -> Outcome {
     let periods: &[&str] = match resource.type_name() {
         "AWS::DocDB::DBCluster" | "AWS::RDS::DBCluster" | "AWS::RDS::DBInstance" => &["BackupRetentionPeriod"],
         "AWS::Kinesis::Stream" => &["RetentionPeriodHours"],

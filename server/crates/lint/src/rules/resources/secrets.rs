@@ -82,7 +82,7 @@ fn parameter_of<'a>(cx: &Context<'a>, value: Node<'a>) -> Option<Parameter<'a>> 
     cx.template.parameter(value.argument_of(Function::Ref)?.text()?)
 }
 
-fn parameter_for_secret<'a>(cx: &mut Context<'a>, value: Node<'a>) -> Outcome<'a> {
+fn parameter_for_secret<'a>(cx: &mut Context<'a>, value: Node<'a>) -> Outcome {
     let name = parameter_of(cx, value).known()?.name();
     let finding =
         cx.report(&PARAMETER_FOR_SECRET, value, format!("this secret is passed in as the parameter `{name}`"));
@@ -90,7 +90,7 @@ fn parameter_for_secret<'a>(cx: &mut Context<'a>, value: Node<'a>) -> Outcome<'a
     Ok(())
 }
 
-fn shown<'a>(cx: &mut Context<'a>) -> Outcome<'a> {
+fn shown<'a>(cx: &mut Context<'a>) -> Outcome {
     if !cx.template.parameters().any(Parameter::is_no_echo) {
         return Ok(());
     }
@@ -115,7 +115,7 @@ fn shown<'a>(cx: &mut Context<'a>) -> Outcome<'a> {
     Ok(())
 }
 
-fn passwords<'a>(cx: &mut Context<'a>, resource: Resource<'a>) -> Outcome<'a> {
+fn passwords<'a>(cx: &mut Context<'a>, resource: Resource<'a>) -> Outcome {
     let keys = resource.properties().known()?.descendants().filter(|node| node.is_key());
     for entry in keys.filter(|key| key.text().is_some_and(|name| PASSWORD_KEYS.contains(&name))).filter_map(Node::entry)
     {

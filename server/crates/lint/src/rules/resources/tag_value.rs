@@ -32,7 +32,7 @@ Resources:
     check: Check::Call(&[Function::Ref], tag_value),
 };
 
-fn tag_value<'a>(cx: &mut Context<'a>, call: Node<'a>) -> Outcome<'a> {
+fn tag_value<'a>(cx: &mut Context<'a>, call: Node<'a>) -> Outcome {
     let value = outermost_if(Some(call).filter(|call| is_no_value(*call)).known()?);
     let (entry, map) = (value.entry().known()?, value.parent().known()?);
     let is_tags = |node: Node| outermost_if(node).entry().is_some_and(|entry| entry.name().ends_with("Tags"));

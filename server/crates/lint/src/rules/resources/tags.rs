@@ -20,7 +20,7 @@ static TAGS: Rule = Rule {
     check: Check::Resource(&[], tags),
 };
 
-fn tags<'a>(cx: &mut Context<'a>, resource: Resource<'a>) -> Outcome<'a> {
+fn tags<'a>(cx: &mut Context<'a>, resource: Resource<'a>) -> Outcome {
     cx.names.type_of(resource).known()?.tagging().filter(|tagging| tagging.taggable).known()?;
     cx.each(resource.properties().known()?, "Tags", |cx, tags| {
         for entry in tags.entries().filter(|entry| value_function(tags).is_none() && !supplies_keys(entry.name())) {
@@ -41,7 +41,7 @@ fn tags<'a>(cx: &mut Context<'a>, resource: Resource<'a>) -> Outcome<'a> {
     Ok(())
 }
 
-fn key<'a>(cx: &mut Context<'a>, node: Node<'a>) -> Outcome<'a> {
+fn key<'a>(cx: &mut Context<'a>, node: Node<'a>) -> Outcome {
     let text = cx.literal(node)?;
     if text.starts_with("aws:") {
         cx.report(&TAGS, node, format!("{} starts with `aws:`, which is kept for AWS's own tags", quote(&text)));
@@ -51,7 +51,7 @@ fn key<'a>(cx: &mut Context<'a>, node: Node<'a>) -> Outcome<'a> {
     Ok(())
 }
 
-fn value<'a>(cx: &mut Context<'a>, node: Node<'a>) -> Outcome<'a> {
+fn value<'a>(cx: &mut Context<'a>, node: Node<'a>) -> Outcome {
     let length = cx.literal(node)?.chars().count();
     if length > 256 {
         cx.report(&TAGS, node, format!("a tag's value has at most 256 characters, not {length}"));

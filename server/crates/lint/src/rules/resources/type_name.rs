@@ -18,7 +18,7 @@ static TYPE_NAME: Rule = Rule {
     check: Check::Resource(&[], type_name),
 };
 
-fn type_name<'a>(cx: &mut Context<'a>, resource: Resource<'a>) -> Outcome<'a> {
+fn type_name<'a>(cx: &mut Context<'a>, resource: Resource<'a>) -> Outcome {
     let name = resource.body().get("Type").and_then(Name::of).known()?;
     if !resource.is_module() && !resource.is_custom() && !cx.settings.overrides.allows(name.text) {
         cx.report(&TYPE_NAME, name, format!("your override spec does not allow {}", quote(name.text)));

@@ -180,7 +180,7 @@ Properties:
 
 const AUTHORIZER_KIND: &str = "AuthorizerId.@AWS::ApiGateway::Authorizer.Type";
 
-fn mixed_definitions<'a>(cx: &mut Context<'a>) -> Outcome<'a> {
+fn mixed_definitions<'a>(cx: &mut Context<'a>) -> Outcome {
     const PARTS: [&str; 6] = ["Authorizer", "GatewayResponse", "Method", "Model", "RequestValidator", "Resource"];
     let is_part = |name: &str| name.strip_prefix("AWS::ApiGateway::").is_some_and(|kind| PARTS.contains(&kind));
     for part in cx.template.resources().filter(|resource| is_part(resource.type_name())) {
@@ -194,7 +194,7 @@ fn mixed_definitions<'a>(cx: &mut Context<'a>) -> Outcome<'a> {
     Ok(())
 }
 
-fn method_setting<'a>(cx: &mut Context<'a>, setting: Node<'a>) -> Outcome<'a> {
+fn method_setting<'a>(cx: &mut Context<'a>, setting: Node<'a>) -> Outcome {
     if setting.is_map()
         && !setting.is_empty()
         && setting.entries().all(|entry| ["HttpMethod", "ResourcePath"].contains(&entry.name()))

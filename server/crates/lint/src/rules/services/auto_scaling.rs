@@ -71,11 +71,11 @@ fn is_without_ec2(checks: &str) -> bool {
     !checks.contains(',') || checks.split(',').all(|check| check.trim() != "EC2")
 }
 
-fn bounds<'a>(cx: &Context<'a>, group: Node<'a>) -> Outcome<'a, (f64, f64)> {
+fn bounds<'a>(cx: &Context<'a>, group: Node<'a>) -> Outcome<(f64, f64)> {
     cx.number(group, "MinSize")?.zip(cx.number(group, "MaxSize")?).known()
 }
 
-fn sizes<'a>(cx: &mut Context<'a>, group: Node<'a>) -> Outcome<'a> {
+fn sizes<'a>(cx: &mut Context<'a>, group: Node<'a>) -> Outcome {
     let (min, max) = bounds(cx, group)?;
     if max < min {
         cx.report(
@@ -87,7 +87,7 @@ fn sizes<'a>(cx: &mut Context<'a>, group: Node<'a>) -> Outcome<'a> {
     Ok(())
 }
 
-fn target_tracking<'a>(cx: &mut Context<'a>, policy: Node<'a>) -> Outcome<'a> {
+fn target_tracking<'a>(cx: &mut Context<'a>, policy: Node<'a>) -> Outcome {
     cx.text(policy, "PolicyType")?.filter(|kind| kind == "TargetTrackingScaling").known()?;
     let group = cx.get(policy, "AutoScalingGroupName.@AWS::AutoScaling::AutoScalingGroup")?.known()?;
     let (min, max) = bounds(cx, group)?;

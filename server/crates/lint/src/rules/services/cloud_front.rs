@@ -113,7 +113,7 @@ fn is_alias(name: &str) -> bool {
     name.contains('.') && name.strip_prefix("*.").unwrap_or(name).split('.').all(is_label)
 }
 
-fn targets<'a>(cx: &mut Context<'a>, config: Node<'a>) -> Outcome<'a> {
+fn targets<'a>(cx: &mut Context<'a>, config: Node<'a>) -> Outcome {
     for path in ["DefaultCacheBehavior.TargetOriginId", "CacheBehaviors.*.TargetOriginId"] {
         cx.each(config, path, |cx, target| {
             let name = cx.literal(target).and(Name::of(target).known())?;

@@ -124,7 +124,7 @@ Properties:
     check: Check::At(ACTIONS, configuration),
 };
 
-fn sources<'a>(cx: &mut Context<'a>, stages: Node<'a>) -> Outcome<'a> {
+fn sources<'a>(cx: &mut Context<'a>, stages: Node<'a>) -> Outcome {
     // Which stage comes first is unknown if the first one is conditional.
     stages.item(0).filter(|first| first.function().is_none()).known()?;
     for (index, stage) in stages.items().enumerate() {
@@ -140,7 +140,7 @@ fn sources<'a>(cx: &mut Context<'a>, stages: Node<'a>) -> Outcome<'a> {
     Ok(())
 }
 
-fn artifact_names<'a>(cx: &mut Context<'a>, stages: Node<'a>) -> Outcome<'a> {
+fn artifact_names<'a>(cx: &mut Context<'a>, stages: Node<'a>) -> Outcome {
     let [inputs, outputs] =
         ["InputArtifacts", "OutputArtifacts"].map(|key| cx.select(stages, &format!("*.Actions.*.{key}.*.Name")));
     let is_open = outputs.iter().any(|output| !output.node.is_scalar())
@@ -185,7 +185,7 @@ fn artifact_limits(owner: &str, category: &str, provider: &str) -> Option<[Range
     })
 }
 
-fn artifact_counts<'a>(cx: &mut Context<'a>, action: Node<'a>) -> Outcome<'a> {
+fn artifact_counts<'a>(cx: &mut Context<'a>, action: Node<'a>) -> Outcome {
     let id = cx.get(action, "ActionTypeId")?.known()?;
     let [owner, category, provider] = ["Owner", "Category", "Provider"].map(|key| cx.text(id, key)?.known());
     let (provider, category) = (provider?, category?);
@@ -205,7 +205,7 @@ fn artifact_counts<'a>(cx: &mut Context<'a>, action: Node<'a>) -> Outcome<'a> {
     Ok(())
 }
 
-fn configuration<'a>(cx: &mut Context<'a>, action: Node<'a>) -> Outcome<'a> {
+fn configuration<'a>(cx: &mut Context<'a>, action: Node<'a>) -> Outcome {
     cx.each(action, "Configuration.RoleArn", |cx, role| {
         let (text, format) = (cx.literal(role)?, formats::find("AWS::IAM::Role.Arn").known()?);
         // `#{…}` is a variable of the pipeline.

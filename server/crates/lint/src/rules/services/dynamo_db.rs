@@ -75,7 +75,7 @@ Properties:
 const READS: &str = "ProvisionedThroughput.ReadCapacityUnits";
 const WRITES: &str = "ProvisionedThroughput.WriteCapacityUnits";
 
-fn attributes<'a>(cx: &mut Context<'a>, table: Node<'a>) -> Outcome<'a> {
+fn attributes<'a>(cx: &mut Context<'a>, table: Node<'a>) -> Outcome {
     cx.get(table, "KeySchema")?.known()?;
     let defined = cx.names_in(table, "AttributeDefinitions", "AttributeName")?;
     let mut used = cx.names_in(table, "KeySchema", "AttributeName")?;

@@ -174,7 +174,7 @@ fn is_address_domain(domain: &str) -> bool {
     domain.eq_ignore_ascii_case("vpc") || domain.eq_ignore_ascii_case("standard")
 }
 
-fn image<'a>(cx: &mut Context<'a>, instance: Node<'a>) -> Outcome<'a> {
+fn image<'a>(cx: &mut Context<'a>, instance: Node<'a>) -> Outcome {
     let inherited = "LaunchTemplate.LaunchTemplateId.@AWS::EC2::LaunchTemplate.LaunchTemplateData.ImageId";
     let may_inherit = || Ok(cx.has(instance, "LaunchTemplate")? && cx.has(instance, inherited)?);
     if !cx.has(instance, "ImageId")? && !may_inherit()? && !instance.entries().any(|entry| cx.is_faulted(entry.key)) {
@@ -186,7 +186,7 @@ fn image<'a>(cx: &mut Context<'a>, instance: Node<'a>) -> Outcome<'a> {
     Ok(())
 }
 
-fn prefix_list<'a>(cx: &mut Context<'a>, list: Node<'a>) -> Outcome<'a> {
+fn prefix_list<'a>(cx: &mut Context<'a>, list: Node<'a>) -> Outcome {
     let (limit, count) = (cx.number(list, "MaxEntries")?.known()?, cx.items(list, "Entries")?.len());
     if count as f64 > limit {
         cx.report(

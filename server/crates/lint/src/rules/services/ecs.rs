@@ -231,7 +231,7 @@ Resources:
 
 const SERVICE_TASK: &str = "TaskDefinition.@AWS::ECS::TaskDefinition";
 
-fn essential<'a>(cx: &mut Context<'a>, containers: Node<'a>) -> Outcome<'a> {
+fn essential<'a>(cx: &mut Context<'a>, containers: Node<'a>) -> Outcome {
     for container in containers.items() {
         let is_essential = |found: &Node| {
             found.get("Essential").and_then(Node::deployed_text).is_none_or(|flag| !flag.eq_ignore_ascii_case("false"))
@@ -246,7 +246,7 @@ fn essential<'a>(cx: &mut Context<'a>, containers: Node<'a>) -> Outcome<'a> {
     Ok(())
 }
 
-fn log_options<'a>(cx: &mut Context<'a>, logging: Node<'a>) -> Outcome<'a> {
+fn log_options<'a>(cx: &mut Context<'a>, logging: Node<'a>) -> Outcome {
     const KNOWN: [&str; 11] = [
         "awslogs-group",
         "awslogs-region",
@@ -313,12 +313,12 @@ fn is_fargate_cpu(cpu: &str) -> bool {
     memory_for(cpu).is_some()
 }
 
-fn lists_fargate<'a>(cx: &Context<'a>, task: Node<'a>) -> Outcome<'a, bool> {
+fn lists_fargate<'a>(cx: &Context<'a>, task: Node<'a>) -> Outcome<bool> {
     let kinds = cx.items(task, "RequiresCompatibilities")?.into_iter().map(|kind| cx.literal(kind));
     Ok(kinds.collect::<Outcome<Vec<_>>>()?.iter().any(|kind| kind == "FARGATE"))
 }
 
-fn fargate_size<'a>(cx: &mut Context<'a>, task: Node<'a>) -> Outcome<'a> {
+fn fargate_size<'a>(cx: &mut Context<'a>, task: Node<'a>) -> Outcome {
     let (cpu, memory) = cx.text(task, "Cpu")?.zip(cx.get(task, "Memory")?).known()?;
     let (offered, asked) = (memory_for(&cpu).known()?, cx.literal(memory)?);
     if lists_fargate(cx, task)? && !amount(&asked, "gb").is_some_and(|size| offered.contains(&size)) {
@@ -332,7 +332,7 @@ fn fargate_size<'a>(cx: &mut Context<'a>, task: Node<'a>) -> Outcome<'a> {
     Ok(())
 }
 
-fn dynamic_ports<'a>(cx: &mut Context<'a>, service: Node<'a>) -> Outcome<'a> {
+fn dynamic_ports<'a>(cx: &mut Context<'a>, service: Node<'a>) -> Outcome {
     let task = cx.get(service, SERVICE_TASK)?.known()?;
     cx.each(service, "LoadBalancers.*", |cx, balancer| {
         let check =
@@ -362,7 +362,7 @@ fn dynamic_ports<'a>(cx: &mut Context<'a>, service: Node<'a>) -> Outcome<'a> {
     Ok(())
 }
 
-fn host_ports<'a>(cx: &mut Context<'a>, task: Node<'a>) -> Outcome<'a> {
+fn host_ports<'a>(cx: &mut Context<'a>, task: Node<'a>) -> Outcome {
     cx.text(task, "NetworkMode")?.filter(|mode| mode == "awsvpc").known()?;
     cx.each(task, "ContainerDefinitions.*.PortMappings.*", |cx, mapping| {
         let (host, container) = cx.get(mapping, "HostPort")?.zip(cx.text(mapping, "ContainerPort")?).known()?;
@@ -379,7 +379,7 @@ fn host_ports<'a>(cx: &mut Context<'a>, task: Node<'a>) -> Outcome<'a> {
     Ok(())
 }
 
-fn fargate_service<'a>(cx: &mut Context<'a>, service: Node<'a>) -> Outcome<'a> {
+fn fargate_service<'a>(cx: &mut Context<'a>, service: Node<'a>) -> Outcome {
     cx.text(service, "LaunchType")?.filter(|kind| kind == "FARGATE").known()?;
     let task = cx.get(service, SERVICE_TASK)?.known()?;
     // A task that asks for Fargate has its own finding.

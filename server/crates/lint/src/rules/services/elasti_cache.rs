@@ -84,7 +84,7 @@ Outputs:
 
 const CLUSTER_SWITCH: &str = "CacheParameterGroupName.@AWS::ElastiCache::ParameterGroup.Properties.cluster-enabled";
 
-fn endpoints<'a>(cx: &mut Context<'a>) -> Outcome<'a> {
+fn endpoints<'a>(cx: &mut Context<'a>) -> Outcome {
     let reads_endpoint =
         |found: &&Reference| found.attribute.is_some_and(|name| name.text.starts_with("ConfigurationEndPoint."));
     for reference in cx.template.references().iter().filter(reads_endpoint) {
@@ -104,7 +104,7 @@ fn endpoints<'a>(cx: &mut Context<'a>) -> Outcome<'a> {
     Ok(())
 }
 
-fn is_single_shard<'a>(cx: &Context<'a>, group: Node<'a>) -> Outcome<'a, bool> {
+fn is_single_shard<'a>(cx: &Context<'a>, group: Node<'a>) -> Outcome<bool> {
     if let Some(mode) = cx.text(group, "ClusterMode")? {
         return Ok(mode == "disabled");
     }

@@ -195,7 +195,7 @@ fn kind(type_name: &str, is_trust: bool) -> Kind {
     }
 }
 
-fn policy<'a>(cx: &mut Context<'a>, node: Node<'a>) -> Outcome<'a> {
+fn policy<'a>(cx: &mut Context<'a>, node: Node<'a>) -> Outcome {
     let resource = cx.resource_of(node)?;
     let type_name = resource.type_name();
     let kind = kind(type_name, resource.property("AssumeRolePolicyDocument").is_some_and(|trust| trust.holds(node)));
@@ -228,7 +228,7 @@ pub(super) fn each_value<'a>(
     cx: &mut Context<'a>,
     map: Node<'a>,
     path: &str,
-    mut check: impl FnMut(&mut Context<'a>, Node<'a>) -> Outcome<'a>,
+    mut check: impl FnMut(&mut Context<'a>, Node<'a>) -> Outcome,
 ) {
     cx.each(map, path, |cx, value| {
         cx.each(value, if value.is_list() { "*" } else { "" }, &mut check);
@@ -236,7 +236,7 @@ pub(super) fn each_value<'a>(
     });
 }
 
-fn keys<'a>(cx: &mut Context<'a>, kind: &Kind, statement: Node<'a>) -> Outcome<'a> {
+fn keys<'a>(cx: &mut Context<'a>, kind: &Kind, statement: Node<'a>) -> Outcome {
     for key in kind.refuses {
         if cx.has(statement, key)? {
             let entry = statement.find(key).known()?;

@@ -27,7 +27,15 @@ Properties:
       - {Effect: Allow, Action: sqs:SendMesage, Resource: '*'}",
         mend: ("Mesage", "Message"),
     },
-    check: Check::Elsewhere,
+    // The policies that IAM's own rules walk are checked from there.
+    check: Check::At(
+        &[
+            "AWS::Lambda::Permission",
+            "AWS::Serverless::Function Policies.*.Statement",
+            "AWS::Serverless::StateMachine Policies.*.Statement",
+        ],
+        other_statements,
+    ),
 };
 
 static RESOURCES: Rule = Rule {
@@ -62,7 +70,14 @@ pub(super) fn check<'a>(cx: &mut Context<'a>, type_name: &str, statement: Node<'
     }
 }
 
-fn action<'a>(cx: &mut Context<'a>, node: Node<'a>, own_service: Option<&str>) -> Outcome<'a> {
+fn other_statements<'a>(cx: &mut Context<'a>, statements: Node<'a>) -> Outcome {
+    for statement in cx.select(statements, if statements.is_list() { "*" } else { "" }) {
+        each_value(cx, statement.node, "Action", |cx, node| action(cx, node, None));
+    }
+    Ok(())
+}
+
+fn action<'a>(cx: &mut Context<'a>, node: Node<'a>, own_service: Option<&str>) -> Outcome {
     let typed =
         cx.literal(node).and(Name::of(node).filter(|name| name.text != "*" && !name.text.contains("${")).known())?;
     let Some((prefix, name)) = typed.text.split_once(':') else {
@@ -103,7 +118,7 @@ fn covers(pattern: &[u8], name: &[u8]) -> bool {
     rest.is_some_and(|rest| rest.len() >= last.len() && is_start(last, &rest[rest.len() - last.len()..]))
 }
 
-fn resources<'a>(cx: &mut Context<'a>, statement: Node<'a>, node: Node<'a>) -> Outcome<'a> {
+fn resources<'a>(cx: &mut Context<'a>, statement: Node<'a>, node: Node<'a>) -> Outcome {
     let (prefix, name) = node.text().and_then(|text| text.split_once(':')).known()?;
     let service = Service::find(prefix).known()?;
     let kinds = service.action(name).known()?.resource_kinds.iter().filter_map(|kind| service.resource_kind(kind));

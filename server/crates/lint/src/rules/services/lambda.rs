@@ -259,7 +259,7 @@ const RESERVED: [&str; 18] = [
     "LAMBDA_TASK_ROOT",
 ];
 
-fn variables<'a>(cx: &mut Context<'a>, map: Node<'a>) -> Outcome<'a> {
+fn variables<'a>(cx: &mut Context<'a>, map: Node<'a>) -> Outcome {
     for entry in map.entries().filter(|entry| RESERVED.contains(&entry.name())) {
         let finding = cx.report(&RESERVED_VARIABLE, entry, format!("Lambda sets `{}` itself", entry.name()));
         finding.fix(Safety::Unsafe, "Remove the variable", [fixes::remove(entry.key)]);
@@ -277,7 +277,7 @@ fn variables<'a>(cx: &mut Context<'a>, map: Node<'a>) -> Outcome<'a> {
     Ok(())
 }
 
-fn layer<'a>(cx: &mut Context<'a>, node: Node<'a>) -> Outcome<'a> {
+fn layer<'a>(cx: &mut Context<'a>, node: Node<'a>) -> Outcome {
     let arn = cx.literal(node)?;
     if arn.contains(":lambda:::awslayer:") {
         cx.report(&LAYER_FORM, node, "this short form of a layer's ARN may not exist in the region");

@@ -117,7 +117,7 @@ Properties:
     check: Check::Elsewhere,
 };
 
-fn dates<'a>(cx: &mut Context<'a>, node: Node<'a>) -> Outcome<'a> {
+fn dates<'a>(cx: &mut Context<'a>, node: Node<'a>) -> Outcome {
     let (runtime, today) = (Runtime::find(&cx.literal(node)?).known()?, cx.settings.today.to_string());
     let stages = [
         (runtime.update_blocked, &NO_UPDATE, "can be neither created nor updated"),
@@ -136,7 +136,7 @@ fn has_snap_start(runtime: &str) -> bool {
     [("java", 11), ("python3.", 12), ("dotnet", 8)].into_iter().any(|(family, first)| version(family) >= Some(first))
 }
 
-fn snap_start<'a>(cx: &mut Context<'a>, function: Node<'a>) -> Outcome<'a> {
+fn snap_start<'a>(cx: &mut Context<'a>, function: Node<'a>) -> Outcome {
     let is_offered = cx.region.partition() == "aws";
     if !cx.has(function, "SnapStart")? {
         let runtime = cx.get(function, "Runtime")?.known()?;

@@ -138,7 +138,7 @@ fn service(arn: &str) -> &str {
     arn.split(':').nth(2).unwrap_or_default()
 }
 
-fn visibility<'a>(cx: &mut Context<'a>, mapping: Node<'a>) -> Outcome<'a> {
+fn visibility<'a>(cx: &mut Context<'a>, mapping: Node<'a>) -> Outcome {
     let runs = cx.number(mapping, "FunctionName.@AWS::Lambda::Function.Timeout")?.unwrap_or(3.0);
     let hides = cx.number(mapping, "EventSourceArn.@AWS::SQS::Queue.VisibilityTimeout")?.unwrap_or(30.0);
     if hides < runs {
@@ -153,7 +153,7 @@ fn visibility<'a>(cx: &mut Context<'a>, mapping: Node<'a>) -> Outcome<'a> {
     Ok(())
 }
 
-fn source_account<'a>(cx: &mut Context<'a>, permission: Node<'a>) -> Outcome<'a> {
+fn source_account<'a>(cx: &mut Context<'a>, permission: Node<'a>) -> Outcome {
     let source = cx.get(permission, "SourceArn")?.known()?;
     let lacks_account = match cx.referenced(source) {
         Some(resource) => resource.type_name() == "AWS::S3::Bucket",
@@ -167,7 +167,7 @@ fn source_account<'a>(cx: &mut Context<'a>, permission: Node<'a>) -> Outcome<'a>
     Ok(())
 }
 
-fn principal<'a>(cx: &mut Context<'a>, permission: Node<'a>) -> Outcome<'a> {
+fn principal<'a>(cx: &mut Context<'a>, permission: Node<'a>) -> Outcome {
     let source = cx.linked(permission, "SourceArn")?;
     let service = match source.type_name() {
         "AWS::ApiGateway::RestApi" | "AWS::ApiGatewayV2::Api" => "apigateway",

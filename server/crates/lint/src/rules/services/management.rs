@@ -159,7 +159,7 @@ fn is_parameter_name(name: &str) -> bool {
         && !["aws", "ssm"].iter().any(|own| relative.starts_with(own))
 }
 
-fn build_role<'a>(cx: &mut Context<'a>, call: Node<'a>) -> Outcome<'a> {
+fn build_role<'a>(cx: &mut Context<'a>, call: Node<'a>) -> Outcome {
     let name = call.argument_of(Function::Ref).and_then(Node::text).known()?;
     let path = cx.get(call, "@AWS::IAM::Role.Path")?.filter(|path| path.text() != Some("/")).known()?;
     let edit = fixes::replace(call, Value::call(Function::GetAtt, &*format!("{name}.Arn")));
@@ -168,7 +168,7 @@ fn build_role<'a>(cx: &mut Context<'a>, call: Node<'a>) -> Outcome<'a> {
     Ok(())
 }
 
-fn validation_domain<'a>(cx: &mut Context<'a>, option: Node<'a>) -> Outcome<'a> {
+fn validation_domain<'a>(cx: &mut Context<'a>, option: Node<'a>) -> Outcome {
     let (own, node) = cx.text(option, "DomainName")?.zip(cx.get(option, "ValidationDomain")?).known()?;
     if !format!(".{own}").ends_with(&format!(".{}", cx.literal(node)?)) {
         cx.report(&VALIDATION_DOMAIN, node, format!("this is neither {} nor a domain above it", quote(&own)));
@@ -176,7 +176,7 @@ fn validation_domain<'a>(cx: &mut Context<'a>, option: Node<'a>) -> Outcome<'a> 
     Ok(())
 }
 
-fn document<'a>(cx: &mut Context<'a>, document: Node<'a>) -> Outcome<'a> {
+fn document<'a>(cx: &mut Context<'a>, document: Node<'a>) -> Outcome {
     // These kinds of document have formats of their own.
     let is_foreign = |kind: &str| {
         ["ApplicationConfiguration", "ChangeCalendar", "CloudFormation", "ConformancePack", "ProblemAnalysis", "Quick"]

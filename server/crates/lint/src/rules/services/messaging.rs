@@ -89,7 +89,7 @@ static SCHEDULE: Rule = Rule {
     check: Check::At(&["AWS::Events::Rule ScheduleExpression"], schedule),
 };
 
-fn endpoint<'a>(cx: &mut Context<'a>, subscription: Node<'a>) -> Outcome<'a> {
+fn endpoint<'a>(cx: &mut Context<'a>, subscription: Node<'a>) -> Outcome {
     let protocol = cx.text(subscription, "Protocol")?.filter(|name| name == "sqs" || name == "lambda").known()?;
     let node = cx.get(subscription, "Endpoint")?.known()?;
     let fits =
@@ -112,7 +112,7 @@ fn endpoint<'a>(cx: &mut Context<'a>, subscription: Node<'a>) -> Outcome<'a> {
     Ok(())
 }
 
-fn schedule<'a>(cx: &mut Context<'a>, node: Node<'a>) -> Outcome<'a> {
+fn schedule<'a>(cx: &mut Context<'a>, node: Node<'a>) -> Outcome {
     let text = cx.literal(node)?;
     let (kind, inside) = text.strip_suffix(')').and_then(|call| call.split_once('(')).unwrap_or_default();
     let fault = match (kind, &inside.split_whitespace().collect::<Vec<_>>()[..]) {

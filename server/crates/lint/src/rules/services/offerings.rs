@@ -458,7 +458,7 @@ fn rule_for(table: Table) -> &'static Rule {
     }
 }
 
-fn offerings<'a>(cx: &mut Context<'a>, resource: Resource<'a>) -> Outcome<'a> {
+fn offerings<'a>(cx: &mut Context<'a>, resource: Resource<'a>) -> Outcome {
     let properties = resource.properties().known()?;
     for (table, path) in Table::of_type(resource.type_name()) {
         cx.each(properties, &path.to_string(), |cx, node| offered(cx, table, properties, node));
@@ -466,7 +466,7 @@ fn offerings<'a>(cx: &mut Context<'a>, resource: Resource<'a>) -> Outcome<'a> {
     Ok(())
 }
 
-fn offered<'a>(cx: &mut Context<'a>, table: Table, properties: Node<'a>, node: Node<'a>) -> Outcome<'a> {
+fn offered<'a>(cx: &mut Context<'a>, table: Table, properties: Node<'a>, node: Node<'a>) -> Outcome {
     let text = cx.literal(node)?;
     // A setting that cannot be known matches no row.
     let setting = |key| match cx.text(properties, key) {

@@ -85,7 +85,7 @@ static ALARM: Rule = Rule {
     ),
 };
 
-fn values<'a>(cx: &mut Context<'a>, record: Node<'a>) -> Outcome<'a> {
+fn values<'a>(cx: &mut Context<'a>, record: Node<'a>) -> Outcome {
     let kind = cx.text(record, "Type")?.known()?;
     let (fits, form): (fn(&str) -> bool, &str) = match &*kind {
         "A" => (|text| text.parse::<Ipv4Addr>().is_ok(), "an IPv4 address"),
@@ -138,7 +138,7 @@ fn is_quoted_text(text: &str) -> bool {
     open.is_none() && text.starts_with('"')
 }
 
-fn zone_name<'a>(cx: &mut Context<'a>, record: Node<'a>) -> Outcome<'a> {
+fn zone_name<'a>(cx: &mut Context<'a>, record: Node<'a>) -> Outcome {
     let (zone, name) = cx.get(record, "HostedZoneName")?.zip(cx.get(record, "Name")?).known()?;
     let zone_text = cx.literal(zone)?;
     let Some(domain) = zone_text.strip_suffix('.') else {

@@ -63,7 +63,7 @@ const JSON_PATH_FIELDS: [&str; 6] =
     ["InputPath", "ItemsPath", "OutputPath", "Parameters", "ResultPath", "ResultSelector"];
 const JSONATA_FIELDS: [&str; 3] = ["Arguments", "Items", "Output"];
 
-fn definition<'a>(cx: &mut Context<'a>, node: Node<'a>) -> Outcome<'a> {
+fn definition<'a>(cx: &mut Context<'a>, node: Node<'a>) -> Outcome {
     cx.inside(node, |cx, machine, walk| {
         walk.with_substitutions().reporting_as(&DEFINITION).check(cx, machine, cfnls_schema::own::state_machine());
         scope(cx, machine, machine.get("QueryLanguage").and_then(Node::text).unwrap_or("JSONPath"));
@@ -89,7 +89,7 @@ fn scope<'a>(cx: &mut Context<'a>, machine: Node<'a>, language: &str) {
     });
 }
 
-fn target<'a>(cx: &mut Context<'a>, rule: &'static Rule, node: Node<'a>, states: Node<'a>) -> Outcome<'a> {
+fn target<'a>(cx: &mut Context<'a>, rule: &'static Rule, node: Node<'a>, states: Node<'a>) -> Outcome {
     let name = Name::of(node).filter(|name| !name.text.contains("${") && is_closed(states)).known()?;
     if states.get(name.text).is_none() && !cx.is_faulted(node) {
         let finding = cx.report(rule, name, format!("there is no state {} here", quote(name.text)));

@@ -122,7 +122,7 @@ Properties:
     ),
 };
 
-fn access_control<'a>(cx: &mut Context<'a>, bucket: Node<'a>) -> Outcome<'a> {
+fn access_control<'a>(cx: &mut Context<'a>, bucket: Node<'a>) -> Outcome {
     let entry = cx.get(bucket, "AccessControl")?.and(bucket.find("AccessControl")).known()?;
     let finding = cx.report(&ACL, entry, "`AccessControl` is a legacy ACL");
     finding.help("grant access with an `AWS::S3::BucketPolicy`");
@@ -136,7 +136,7 @@ fn access_control<'a>(cx: &mut Context<'a>, bucket: Node<'a>) -> Outcome<'a> {
     Ok(())
 }
 
-fn cold_storage<'a>(cx: &mut Context<'a>, lifecycle: Node<'a>) -> Outcome<'a> {
+fn cold_storage<'a>(cx: &mut Context<'a>, lifecycle: Node<'a>) -> Outcome {
     let (moved, deleted) =
         cx.number(lifecycle, "MoveToColdStorageAfterDays")?.zip(cx.number(lifecycle, "DeleteAfterDays")?).known()?;
     // A negative number means never.

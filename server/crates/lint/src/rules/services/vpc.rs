@@ -58,7 +58,7 @@ fn range(node: Node) -> Option<IpNet> {
     node.text()?.parse().ok()
 }
 
-fn outside<'a>(cx: &mut Context<'a>, subnet: Node<'a>) -> Outcome<'a> {
+fn outside<'a>(cx: &mut Context<'a>, subnet: Node<'a>) -> Outcome {
     let block = cx.get(subnet, "CidrBlock")?.known()?;
     let (own, vpc) = (range(block).known()?, cx.linked(subnet, "VpcId")?);
     let primary = cx.get(subnet, "VpcId.@AWS::EC2::VPC.CidrBlock")?.known()?;
@@ -85,7 +85,7 @@ fn network<'a>(cx: &Context<'a>, id: Node<'a>) -> u64 {
     fingerprint(cx.referenced(id).map_or(id, |vpc| vpc.key()))
 }
 
-fn overlaps<'a>(cx: &mut Context<'a>) -> Outcome<'a> {
+fn overlaps<'a>(cx: &mut Context<'a>) -> Outcome {
     let mut networks: FxHashMap<u64, Vec<(IpNet, Branch)>> = FxHashMap::default();
     for subnet in cx.template.resources().filter(|resource| resource.type_name() == "AWS::EC2::Subnet") {
         let Some(vpc) = subnet.property("VpcId") else { continue };
@@ -105,7 +105,7 @@ fn overlaps<'a>(cx: &mut Context<'a>) -> Outcome<'a> {
     Ok(())
 }
 
-fn same_network<'a>(cx: &mut Context<'a>, data: Node<'a>) -> Outcome<'a> {
+fn same_network<'a>(cx: &mut Context<'a>, data: Node<'a>) -> Outcome {
     for interface in cx.items(data, "NetworkInterfaces")? {
         let wanted = cx.get(interface, "SubnetId.@AWS::EC2::Subnet.VpcId")?.known()?;
         cx.each(data, "SecurityGroupIds.*", |cx, group| {

@@ -34,7 +34,7 @@ pub(crate) static METADATA: Rule = Rule {
     check: Check::Template(metadata),
 };
 
-fn metadata<'a>(cx: &mut Context<'a>) -> Outcome<'a> {
+fn metadata<'a>(cx: &mut Context<'a>) -> Outcome {
     cx.findings.extend(Config::of_template(cx.analysis.written().document()).1);
     Ok(())
 }

@@ -105,13 +105,7 @@ impl CustomRule {
     }
 
     /// Follows `path` from `node`, through every item of a list. `holder` is where a missing value is reported.
-    fn check<'a>(
-        &self,
-        cx: &mut Context<'a>,
-        holder: Node<'a>,
-        node: Option<Node<'a>>,
-        path: &[String],
-    ) -> Outcome<'a> {
+    fn check<'a>(&self, cx: &mut Context<'a>, holder: Node<'a>, node: Option<Node<'a>>, path: &[String]) -> Outcome {
         let node = node.map(|node| cx.decide(node)).transpose()?.flatten();
         match (node, path, &self.test) {
             (None, _, Test::Defined(true)) => self.report(cx, holder, "is missing".to_owned()),
@@ -201,7 +195,7 @@ fn unquoted(text: &str) -> String {
     serde_json::from_str(text).unwrap_or_else(|_| text.trim().trim_matches('"').to_owned())
 }
 
-fn run<'a>(cx: &mut Context<'a>, resource: Resource<'a>) -> Outcome<'a> {
+fn run<'a>(cx: &mut Context<'a>, resource: Resource<'a>) -> Outcome {
     for custom in cx.settings.custom_rules.iter().filter(|custom| custom.type_name == resource.type_name()) {
         cx.explore(|cx| custom.check(cx, resource.key(), resource.properties(), &custom.path));
     }

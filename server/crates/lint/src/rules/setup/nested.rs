@@ -38,7 +38,7 @@ Resources:
     check: Check::Resource(&["AWS::CloudFormation::Stack", "AWS::Serverless::Application"], nested_parameters),
 };
 
-fn nested_parameters<'a>(cx: &mut Context<'a>, stack: Resource<'a>) -> Outcome<'a> {
+fn nested_parameters<'a>(cx: &mut Context<'a>, stack: Resource<'a>) -> Outcome {
     let properties = stack.properties().known()?;
     let location = cx.text(properties, if stack.is_serverless() { "Location" } else { "TemplateURL" })?;
     let location = location.filter(|location| !location.contains("://")).known()?;

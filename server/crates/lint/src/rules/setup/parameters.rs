@@ -178,7 +178,7 @@ fn fault(rule: &'static Rule, node: Node, message: &str) -> Box<Finding> {
 }
 
 /// Values from flags or settings have no place of their own, so they are reported on the parameter.
-fn inline_values<'a>(cx: &mut Context<'a>) -> Outcome<'a> {
+fn inline_values<'a>(cx: &mut Context<'a>) -> Outcome {
     if !cx.settings.has_inline_parameters {
         return Ok(());
     }

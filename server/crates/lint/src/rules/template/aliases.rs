@@ -28,7 +28,7 @@ static ALIAS: Rule = Rule {
     check: Check::Elsewhere,
 };
 
-fn repetitions<'a>(cx: &mut Context<'a>) -> Outcome<'a> {
+fn repetitions<'a>(cx: &mut Context<'a>) -> Outcome {
     // SAM templates are packaged before they are deployed.
     if cx.analysis.written().has_transform(SERVERLESS) {
         return Ok(());

@@ -46,7 +46,7 @@ static CONDITIONS: Rule = Rule {
 const MAX_TRACED: usize = 20;
 
 /// Reports, in each of the user's entries on a circle, the reference that leads on: any of them may be the wrong one.
-fn circles<'a>(cx: &mut Context<'a>, section: Section, rule: &'static Rule) -> Outcome<'a> {
+fn circles<'a>(cx: &mut Context<'a>, section: Section, rule: &'static Rule) -> Outcome {
     let template = cx.analysis.deployed();
     let graph = graph(template, section);
     for members in kosaraju_scc(&graph) {

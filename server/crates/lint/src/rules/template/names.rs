@@ -28,7 +28,7 @@ static SHARED_NAME: Rule = Rule {
     check: Check::Template(shared_names),
 };
 
-fn characters<'a>(cx: &mut Context<'a>) -> Outcome<'a> {
+fn characters<'a>(cx: &mut Context<'a>) -> Outcome {
     let sections = [
         (Section::Parameters, &PARAMETER_NAME),
         (Section::Resources, &RESOURCE),
@@ -67,7 +67,7 @@ fn name<'a>(cx: &mut Context<'a>, rule: &'static Rule, entry: Entry<'a>, punctua
     cx.report(rule, entry, message).help(format!("use only {allowed}"));
 }
 
-fn shared_names<'a>(cx: &mut Context<'a>) -> Outcome<'a> {
+fn shared_names<'a>(cx: &mut Context<'a>) -> Outcome {
     for parameter in cx.template.parameters() {
         if let Some(resource) = cx.template.resource(parameter.name()) {
             let finding =

@@ -48,7 +48,7 @@ static PATTERN: Rule = Rule {
     check: Check::Elsewhere,
 };
 
-fn parameters<'a>(cx: &mut Context<'a>) -> Outcome<'a> {
+fn parameters<'a>(cx: &mut Context<'a>) -> Outcome {
     for parameter in cx.template.parameters() {
         _ = type_name(cx, parameter);
         fields(cx, parameter);
@@ -57,7 +57,7 @@ fn parameters<'a>(cx: &mut Context<'a>) -> Outcome<'a> {
     Ok(())
 }
 
-fn type_name<'a>(cx: &mut Context<'a>, parameter: Parameter<'a>) -> Outcome<'a> {
+fn type_name<'a>(cx: &mut Context<'a>, parameter: Parameter<'a>) -> Outcome {
     let name = parameter.body().get("Type").and_then(Name::of).known()?;
     if Parameter::types().iter().any(|known| known == name.text) {
         return Ok(());
@@ -89,7 +89,7 @@ fn fields<'a>(cx: &mut Context<'a>, parameter: Parameter<'a>) {
     }
 }
 
-fn default<'a>(cx: &mut Context<'a>, parameter: Parameter<'a>) -> Outcome<'a> {
+fn default<'a>(cx: &mut Context<'a>, parameter: Parameter<'a>) -> Outcome {
     let source = parameter.body().get("AllowedPattern").filter(|source| source.is_scalar());
     let is_wanted = parameter.default().is_some() || cx.settings.selection.is_on(&PATTERN);
     let pattern = source.and_then(Node::text).filter(|source| is_wanted && !source.is_empty()).map(UserPattern::new);

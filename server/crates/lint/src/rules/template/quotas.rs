@@ -205,7 +205,7 @@ static SECTIONS: [(Section, Quota, Quota); 4] = [
     (Section::Mappings, (200, &MAPPING_COUNT, &NEAR_MAPPING_COUNT), (255, &MAPPING_NAME, &NEAR_MAPPING_NAME)),
 ];
 
-fn quotas<'a>(cx: &mut Context<'a>) -> Outcome<'a> {
+fn quotas<'a>(cx: &mut Context<'a>) -> Outcome {
     let root = cx.template.root();
     // Line ends count as one byte, so that a checkout with CRLF gives the same findings.
     let text = cx.analysis.written().document().text();

@@ -61,7 +61,7 @@ fn note(holder: Node<'_>) -> Option<Node<'_>> {
     holder.get("Metadata")?.get(KEY)
 }
 
-fn missing<'a>(cx: &mut Context<'a>) -> Outcome<'a> {
+fn missing<'a>(cx: &mut Context<'a>) -> Outcome {
     let exempt = cx.settings.option(MISSING.id, "additional_low_value_types").as_array().into_iter().flatten();
     let exempt: Vec<&str> = exempt.filter_map(|name| name.as_str()).chain(MINOR_TYPES).collect();
     let lacks = |resource: &Resource| {
@@ -80,7 +80,7 @@ fn missing<'a>(cx: &mut Context<'a>) -> Outcome<'a> {
     Ok(())
 }
 
-fn why<'a>(cx: &mut Context<'a>, resource: Resource<'a>) -> Outcome<'a> {
+fn why<'a>(cx: &mut Context<'a>, resource: Resource<'a>) -> Outcome {
     let note = note(resource.body()).filter(|note| note.is_map()).known()?;
     let admits_doubt = cx.text(note, "trust.conf")?.is_some_and(|confidence| confidence == "low");
     if !admits_doubt && cx.text(note, "why")?.is_none_or(|why| why.trim().is_empty()) {

@@ -215,7 +215,7 @@ pub(crate) static CONDITIONS: Rule = Rule {
     check: Check::Elsewhere,
 };
 
-fn structure<'a>(cx: &mut Context<'a>) -> Outcome<'a> {
+fn structure<'a>(cx: &mut Context<'a>) -> Outcome {
     let root = cx.template.root();
     if root.kind() == Kind::Null {
         cx.report(&TEMPLATE, root, "the template is empty").help("it needs a `Resources` section");

@@ -29,7 +29,7 @@ pub(crate) fn is_about_syntax(rule: &Rule) -> bool {
     RULES.contains(&rule)
 }
 
-fn syntax<'a>(cx: &mut Context<'a>) -> Outcome<'a> {
+fn syntax<'a>(cx: &mut Context<'a>) -> Outcome {
     let document = cx.analysis.written().document();
     for error in document.errors() {
         if error.kind == SyntaxErrorKind::TrailingComma {

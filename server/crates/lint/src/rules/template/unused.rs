@@ -47,7 +47,7 @@ Resources:
     check: Check::Template(|cx| unused(cx, Section::Conditions, &CONDITION)),
 };
 
-fn unused<'a>(cx: &mut Context<'a>, section: Section, rule: &'static Rule) -> Outcome<'a> {
+fn unused<'a>(cx: &mut Context<'a>, section: Section, rule: &'static Rule) -> Outcome {
     let (written, unrolled) = (cx.analysis.written(), cx.template);
     let uses = |template: &'a Template<'a>| {
         let is_use = move |found: &&Reference| {

@@ -87,7 +87,7 @@ fn lacks(cx: &Context, transform: &str) -> bool {
         && !root.get("Transform").is_some_and(Node::is_incomplete)
 }
 
-fn loops<'a>(cx: &mut Context<'a>) -> Outcome<'a> {
+fn loops<'a>(cx: &mut Context<'a>) -> Outcome {
     if lacks(cx, LANGUAGE_EXTENSIONS) && cx.template.document().text().contains(LOOP_PREFIX) {
         let is_loop = |node: &Node| node.is_key() && node.text().is_some_and(|key| key.starts_with(LOOP_PREFIX));
         cx.template.root().descendants().filter(is_loop).for_each(|key| needs(cx, &LOOP, key, LANGUAGE_EXTENSIONS));
@@ -95,7 +95,7 @@ fn loops<'a>(cx: &mut Context<'a>) -> Outcome<'a> {
     Ok(())
 }
 
-fn serverless<'a>(cx: &mut Context<'a>) -> Outcome<'a> {
+fn serverless<'a>(cx: &mut Context<'a>) -> Outcome {
     if !lacks(cx, SERVERLESS) {
         return Ok(());
     }

@@ -92,7 +92,7 @@ Resources:
 };
 
 /// `AWS::LanguageExtensions` evaluates functions before SAM sees them.
-fn each_serverless<'a>(cx: &mut Context<'a>, check: fn(&mut Context<'a>, Resource<'a>)) -> Outcome<'a> {
+fn each_serverless<'a>(cx: &mut Context<'a>, check: fn(&mut Context<'a>, Resource<'a>)) -> Outcome {
     if cx.template.has_transform(SERVERLESS) && !cx.template.has_transform(LANGUAGE_EXTENSIONS) {
         cx.template.resources().filter(|resource| resource.is_serverless()).for_each(|resource| check(cx, resource));
     }
@@ -124,13 +124,13 @@ fn switches<'a>(cx: &mut Context<'a>, resource: Resource<'a>) {
     }
 }
 
-fn dropped_condition<'a>(cx: &mut Context<'a>, api: Resource<'a>) -> Outcome<'a> {
+fn dropped_condition<'a>(cx: &mut Context<'a>, api: Resource<'a>) -> Outcome {
     let condition = api.body().find("Condition").known()?;
     cx.report(&IGNORED, condition, "SAM drops the `Condition` of a WebSocket API, so the API is always created");
     Ok(())
 }
 
-fn replaced<'a>(cx: &mut Context<'a>) -> Outcome<'a> {
+fn replaced<'a>(cx: &mut Context<'a>) -> Outcome {
     for name in ["ServerlessRestApi", "ServerlessHttpApi"] {
         if let Some((own, made)) = cx.template.resource(name).zip(cx.analysis.deployed().resource(name))
             && own.key().origin() != made.key().origin()
