@@ -22,8 +22,8 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     offerFormatting(server),
     server.onDidChange(() => {
       const templates = [...server.templates];
-      const uris = templates.map((template) => template.uri.toString());
-      void vscode.commands.executeCommand('setContext', 'cfnls.templates', uris);
+      const paths = templates.map((template) => template.uri.fsPath);
+      void vscode.commands.executeCommand('setContext', 'cfnls.templates', paths);
       // Only its content tells what a `.template` file is.
       for (const template of templates.filter(({ languageId }) => languageId === 'plaintext')) {
         void vscode.languages.setTextDocumentLanguage(template, languageOf(template));

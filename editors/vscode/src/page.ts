@@ -7,6 +7,8 @@ const STYLE = `
   header span { margin-left: 1em; color: var(--vscode-descriptionForeground); }
   header:has(:checked) + svg { max-width: 100%; height: auto; }
   .graph > polygon { fill: none; }
+  /* Smaller than Graphviz has measured, to leave room for a wider font than Helvetica. */
+  .node text { font-size: 11px; }
   text { fill: var(--vscode-editor-foreground); }
   .node text:first-of-type { fill: var(--vscode-textLink-foreground); }
   .node polygon, .node path { stroke: var(--vscode-editor-foreground); }

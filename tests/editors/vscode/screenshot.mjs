@@ -26,8 +26,7 @@ Resources:
 
 Outputs:
   Queue:
-    Value: !GetAtt Orders.QueueURL
-`,
+    Value: !GetAtt Orders.QueueURL`,
 });
 
 await withWorkbench(process.env.VSIX, folder, async (workbench) => {
@@ -37,10 +36,11 @@ await withWorkbench(process.env.VSIX, folder, async (workbench) => {
   await keyboard.press('Control+B');
   await workbench.run('cfnls: Show Resource Graph');
   await workbench.webview.locator('svg').waitFor();
-  await page.setViewportSize({ width: 1200, height: 600 });
+  await page.setViewportSize({ width: 1200, height: 540 });
   await workbench.focus('template.yaml');
-  await keyboard.press('F8');
-  await workbench.see('.marker-widget', 'QueueUrl');
-  await workbench.see('.lightBulbWidget, .codicon-gutter-lightbulb-auto-fix, .codicon-gutter-lightbulb');
+  await keyboard.press('Control+End');
+  await keyboard.press('ArrowLeft');
+  await workbench.run('Show or Focus Hover');
+  await workbench.see('.monaco-hover', 'Quick Fix');
   await page.screenshot({ path: process.argv[2] });
 });

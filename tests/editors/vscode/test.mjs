@@ -97,7 +97,7 @@ await withWorkbench(VSIX, folder, async (workbench) => {
 
   await step('the graph, in which markup stays text', async () => {
     await workbench.focus('worker.template');
-    await workbench.run('cfnls: Show Resource Graph');
+    await workbench.editor.getByRole('button', { name: 'Show Resource Graph' }).click();
     await workbench.webview.locator('svg .node', { hasText: `Custom::${MARKUP}` }).waitFor();
     assert.equal(await workbench.webview.locator('svg .node', { hasText: 'generated' }).count(), 2);
     assert.equal(await workbench.webview.locator('svg .edge').count(), 1);

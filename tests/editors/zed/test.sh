@@ -17,7 +17,6 @@ cat >"$home/.config/zed/settings.json" <<'JSON'
   "telemetry": { "diagnostics": false, "metrics": false },
   "auto_update": false,
   "auto_install_extensions": { "html": false },
-  "format_on_save": "off",
   "disable_ai": true,
   "session": { "trust_all_worktrees": true },
   "diagnostics": { "inline": { "enabled": true } }
@@ -56,7 +55,7 @@ started+=($!)
 wait_for test -s "$SCRATCH/display"
 DISPLAY=:$(<"$SCRATCH/display")
 export DISPLAY
-HOME=$SCRATCH openbox 2>/dev/null &
+HOME=$SCRATCH openbox >/dev/null 2>&1 &
 started+=($!)
 # Software Vulkan draws a black window, so Zed is made to take OpenGL.
 env -i HOME="$home" DISPLAY="$DISPLAY" PATH="$home/bin:/usr/bin:/bin" SHELL=/bin/bash ZED_ALLOW_EMULATED_GPU=1 VK_ICD_FILENAMES=/nonexistent \
@@ -70,13 +69,10 @@ open_template() {
   xdotool sleep 1 key Return sleep 1
   is_open topic.yaml
 }
-# The window is only pixels. But F8 moves the cursor if there is a diagnostic, and typing shows where to.
+# The window is only pixels. But F8 moves the cursor if there is a diagnostic, and its line can be copied.
 reaches_diagnostic() {
-  xdotool key Escape ctrl+Home F8 sleep 1 type '@'
-  xdotool key ctrl+s sleep 1
-  grep -q '^      @TopicNme' "$home/shop/topic.yaml" && is_reached=1
-  xdotool key BackSpace ctrl+s sleep 1
-  [ -n "${is_reached:-}" ]
+  xdotool key ctrl+Home F8 sleep 1 key ctrl+c sleep 1
+  xclip -out -selection clipboard 2>/dev/null | grep -q TopicNme
 }
 wait_for is_open notes.txt
 wait_for open_template
