@@ -10,22 +10,41 @@ mkdir -p "$extension" "$home"/{.config/zed,bin,shop}
 cp "$root/editors/zed/extension.toml" "$extension"
 cp "$2" "$extension/extension.wasm"
 cp "$CFNLS" "$home/bin/cfnls"
-echo "export PATH=$home/bin:/usr/bin:/bin" >"$home/.profile"
-printf 'Resources:\n  Alerts:\n    Type: AWS::SNS::Topic\n    Properties:\n      TopicNme: alerts\n' >"$home/shop/topic.yaml"
-cat >"$home/.config/zed/settings.json" <<'JSON'
+echo "export PATH=$home/bin:$SCRATCH/node/bin:/usr/bin:/bin" >"$home/.profile"
+cp -r "$root/tests/editors/node_modules" "$home/bin"
+# Only Zed's YAML server knows of `$schema`, and so finds the second mistake.
+echo '{"properties": {"Description": {"maxLength": 1}}}' >"$home/shop/schema.json"
+cat >"$home/shop/topic.yaml" <<'YAML'
+# yaml-language-server: $schema=schema.json
+Resources:
+  Alerts:
+    Type: AWS::SNS::Topic
+    Properties:
+      DisplayName: !Ref AWS::StackName
+      TopicNme: alerts
+Description: Shop
+YAML
+cat >"$home/.config/zed/settings.json" <<JSON
 {
   "telemetry": { "diagnostics": false, "metrics": false },
   "auto_update": false,
   "auto_install_extensions": { "html": false },
   "disable_ai": true,
   "session": { "trust_all_worktrees": true },
-  "diagnostics": { "inline": { "enabled": true } }
+  "lsp": {
+    "yaml-language-server": {
+      "binary": { "path": "$home/bin/node_modules/.bin/yaml-language-server", "arguments": ["--stdio"] },
+      "settings": { "yaml": { "schemaStore": { "enable": false } } }
+    }
+  }
 }
 JSON
 touch "$home/shop/notes.txt"
 
 # Zed refuses to run as root, and `nobody` may not be able to reach root's cache.
-cp -al "$1" "$SCRATCH/zed" 2>/dev/null || cp -aT "$1" "$SCRATCH/zed"
+lend() { cp -al "$1" "$2" 2>/dev/null || cp -aT "$1" "$2"; }
+lend "$1" "$SCRATCH/zed"
+lend "$(dirname "$(command -v node)")/.." "$SCRATCH/node"
 as_user=()
 if [ "$(id -u)" -eq 0 ]; then
   chmod 755 "$SCRATCH"
@@ -58,7 +77,8 @@ export DISPLAY
 HOME=$SCRATCH openbox >/dev/null 2>&1 &
 started+=($!)
 # Software Vulkan draws a black window, so Zed is made to take OpenGL.
-env -i HOME="$home" DISPLAY="$DISPLAY" PATH="$home/bin:/usr/bin:/bin" SHELL=/bin/bash ZED_ALLOW_EMULATED_GPU=1 VK_ICD_FILENAMES=/nonexistent \
+env -i HOME="$home" DISPLAY="$DISPLAY" SHELL=/bin/bash PATH="$home/bin:$SCRATCH/node/bin:/usr/bin:/bin" \
+  ZED_ALLOW_EMULATED_GPU=1 VK_ICD_FILENAMES=/nonexistent \
   "${as_user[@]}" "$SCRATCH/zed/lib/zed/zed-editor" "$home/shop" "$home/shop/notes.txt" >"$SCRATCH/zed.log" 2>&1 &
 started+=($!)
 
@@ -70,11 +90,14 @@ open_template() {
   is_open topic.yaml
 }
 # The window is only pixels. But F8 moves the cursor if there is a diagnostic, and its line can be copied.
-reaches_diagnostic() {
-  xdotool key ctrl+Home F8 sleep 1 key ctrl+c sleep 1
-  xclip -out -selection clipboard 2>/dev/null | grep -q TopicNme
+# reaches TEXT KEY...
+reaches() {
+  xdotool key ctrl+Home "${@:2}" sleep 1 key ctrl+c sleep 1
+  xclip -out -selection clipboard 2>/dev/null | grep -q "$1"
 }
 wait_for is_open notes.txt
 wait_for open_template
-wait_for reaches_diagnostic
+wait_for reaches TopicNme F8
 echo 'ok: a diagnostic'
+wait_for reaches Description F8 F8
+echo "ok: Zed's YAML server runs too, and accepts the tags of functions"
