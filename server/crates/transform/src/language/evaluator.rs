@@ -1,7 +1,7 @@
 use std::cell::OnceCell;
 
-use cfnls_grammar::Node;
-use cfnls_model::{Candidate, Choice, Inputs, Resolver, Scenario, Template, Value};
+use cfnls_grammar::{Function, Node};
+use cfnls_model::{Candidate, Choice, Inputs, Resolver, Scenario, Section, Template, Value};
 
 /// Evaluates expressions for one deployment: with the given inputs, and else the parameters' defaults.
 pub(super) struct Evaluator<'d> {
@@ -21,12 +21,13 @@ impl<'d> Evaluator<'d> {
 
     /// The one value of `node`, of which a list's items may still be unknown.
     pub fn candidate(&self, node: Node<'d>) -> Option<Candidate<'d>> {
-        let only = |scenario: &Scenario<'d>| {
-            let mut found = Resolver::new(self.template, &self.inputs).resolve(node, scenario);
-            let last = found.pop().filter(|last| !matches!(last.value, Value::Unknown(_)))?;
-            found.iter().all(|other| other.value == last.value).then_some(last)
-        };
-        only(&Scenario::default()).or_else(|| only(self.scenario()))
+        self.candidate_in(node, &Scenario::default()).or_else(|| self.candidate_in(node, self.scenario()))
+    }
+
+    fn candidate_in(&self, node: Node<'d>, scenario: &Scenario<'d>) -> Option<Candidate<'d>> {
+        let mut found = Resolver::new(self.template, &self.inputs).resolve(node, scenario);
+        let last = found.pop().filter(|last| !matches!(last.value, Value::Unknown(_)))?;
+        found.iter().all(|other| other.value == last.value).then_some(last)
     }
 
     pub fn text(&self, node: Node<'d>) -> Option<String> {
@@ -47,8 +48,29 @@ impl<'d> Evaluator<'d> {
     fn scenario(&self) -> &Scenario<'d> {
         self.scenario.get_or_init(|| {
             let choose = |scenario: Scenario<'d>, choice| self.template.choose(&scenario, choice).unwrap_or(scenario);
-            values(self.template, self.given).fold(Scenario::default(), choose)
+            let chosen = values(self.template, self.given).fold(Scenario::default(), choose);
+            // The solver knows comparisons with a parameter, but not with what is computed from one.
+            self.template.entries(Section::Conditions).fold(chosen, |scenario, condition| {
+                let holds = self.holds(condition.value, &scenario);
+                holds.and_then(|holds| self.template.assume(&scenario, condition.name(), holds)).unwrap_or(scenario)
+            })
         })
+    }
+
+    fn holds(&self, condition: Node<'d>, scenario: &Scenario<'d>) -> Option<bool> {
+        let (function, argument) = condition.call()?;
+        let mut operands = argument.items().map(|operand| self.holds(operand, scenario));
+        match function {
+            Function::Equals => {
+                let value = |node| Some(self.candidate_in(node, scenario)?.value).filter(Value::is_known);
+                let [left, right] = argument.tuple()?;
+                Some(value(left)? == value(right)?)
+            }
+            Function::Not => operands.next()?.map(|holds| !holds),
+            Function::And => operands.try_fold(true, |all, holds| Some(all & holds?)),
+            Function::Or => operands.try_fold(false, |any, holds| Some(any | holds?)),
+            _ => scenario.condition(argument.text()?),
+        }
     }
 }
 

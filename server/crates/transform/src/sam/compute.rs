@@ -78,9 +78,9 @@ pub(super) fn capacity_provider<'d>(sam: &mut Sam<'d>, owner: Owner<'d>) -> Outc
 pub(super) fn microvm_image<'d>(sam: &mut Sam<'d>, owner: Owner<'d>) -> Outcome {
     check_microvm(owner)?;
     let uri = owner.get("CodeUri");
-    let objects = match uri.text().map(|text| text.strip_prefix("s3://").and_then(|rest| rest.split('/').next())) {
-        Some(Some("")) => uri.refuse("must name a bucket, as in `s3://bucket/key`")?,
-        Some(bucket) => sub(format!("arn:${{AWS::Partition}}:s3:::{}/*", bucket.unwrap_or("*"))),
+    let objects = match uri.text().and_then(|text| text.strip_prefix("s3://")?.split('/').next()) {
+        Some("") => uri.refuse("must name a bucket, as in `s3://bucket/key`")?,
+        Some(bucket) => sub(format!("arn:${{AWS::Partition}}:s3:::{bucket}/*")),
         None => sub_with("arn:${AWS::Partition}:s3:::${Bucket}/*", map! {"Bucket": piece(2, "/", uri)}),
     };
     let logs = allow(list!["logs:CreateLogGroup", "logs:CreateLogStream", "logs:PutLogEvents"], "*");
@@ -181,13 +181,15 @@ pub(super) fn web_function<'d>(sam: &mut Sam<'d>, owner: Owner<'d>) -> Outcome {
     let service = map! {
         "ExecutionRoleArn": role(sam, tagged, "ExecutionRoleArn", "Role", managed(sam, BASIC_POLICY))?,
         "TimeoutSeconds": Tree::from(timeout).or(30usize),
+        "EnvironmentVariables": Tree::from(owner.get("EnvironmentVariables")).and(map! {"AWS_LAMBDA_NODEJS_ENTRYPOINT": owner.get("EntryPoint")}).unless_empty(),
+        "TelemetryConfig": owner.get("LoggingConfig").on().map(|logging| map! {"LoggingConfig": logging}),
     };
     let revision = map! {
         "FunctionName": &name,
         "Description": owner.get("RevisionDescription"),
         "KmsKeyArn": owner.get("KmsKeyArn"),
-        "BuildConfig": map! {"CodeConfig": map! {"S3Object": code}, "RuntimeConfig": owner.properties.pick(&["Runtime", "EntryPoint"])},
-        "ServiceConfig": service.and(owner.properties.pick(&["EnvironmentVariables", "MaxConcurrencyPerEnvironment"])),
+        "BuildConfig": map! {"CodeConfig": map! {"S3Object": code}, "RuntimeConfig": owner.properties.pick(&["Runtime"])},
+        "ServiceConfig": service.and(owner.properties.pick(&["EgressNetworkConnectorArn", "MaxConcurrencyPerEnvironment"])),
     };
     let id = format!("{}Revision", owner.id);
     sam.add(owner, &id, "AWS::Lambda::WebFunctionRevision", revision)?.set("DependsOn", list![owner.id]);

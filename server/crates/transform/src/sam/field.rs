@@ -148,6 +148,10 @@ impl<'d> Field<'d> {
         self.is_on().then_some(self)
     }
 
+    pub fn is_true(self) -> bool {
+        self.node.and_then(Node::as_bool) == Some(true)
+    }
+
     pub fn is_off(self) -> bool {
         self.is_set() && !self.is_on()
     }
@@ -251,6 +255,9 @@ impl<'d> Field<'d> {
     pub fn of(self, kinds: Kinds) -> Outcome<Self> {
         if !self.is_set() || self.is(kinds) {
             return Ok(self);
+        }
+        if self.argument_of(Function::Transform).is_some() {
+            return Err(Stop(None));
         }
         let hint = if self.is(Kinds::CALL) { ", written out: SAM does not evaluate a function here" } else { "" };
         self.refuse(format!("must be {kinds}{hint}"))

@@ -305,6 +305,10 @@ impl<'d> Api<'_, 'd> {
             "Runtime",
             "Sync",
         ])?;
+        if let Some(caching) = resolver.get("Caching").only(&["CachingKeys", "Ttl"])?.set() {
+            caching.get("Ttl").required()?;
+            caching.get("CachingKeys").of(Kinds::LIST)?;
+        }
         let code = match resolver.get("InlineCode").or(resolver.get("CodeUri")).is_set() {
             true => code(resolver)?,
             false => map! {"Code": PASSING_CODE, "Runtime": map! {"Name": "APPSYNC_JS", "RuntimeVersion": "1.0.0"}},
@@ -317,7 +321,7 @@ impl<'d> Api<'_, 'd> {
         });
         let properties = code.and(map! {
             "TypeName": kind,
-            "FieldName": Tree::from(resolver.get("FieldName").on()).or(resolver.name),
+            "FieldName": resolver.get("FieldName").string()?.unwrap_or(resolver.name),
             "Kind": "PIPELINE",
             "PipelineConfig": map! {"Functions": Tree::list(steps.collect::<Outcome<Vec<_>>>()?)},
             "CachingConfig": resolver.get("Caching"),

@@ -20,7 +20,7 @@ mod simple;
 mod state_machine;
 mod values;
 
-use cfnls_grammar::{Document, Node};
+use cfnls_grammar::{Document, Entry, Kind, Node};
 use cfnls_model::{Inputs, Resource, Section, Template};
 
 use self::field::{Deployment, Outcome, Stop};
@@ -97,7 +97,8 @@ fn check_sections(template: &Template) -> Vec<Refusal> {
     let is_wrong = |node: Node| !node.is_map() && !node.is_incomplete();
     let sections = [Section::Parameters, Section::Mappings, Section::Resources].map(|name| template.section(name));
     let entries = sections.into_iter().flatten().chain(template.entries(Section::Resources));
-    let wrong = entries.filter(|entry| is_wrong(entry.value));
+    let is_left_empty = |entry: Entry| entry.name() == Section::Parameters.key() && entry.value.kind() == Kind::Null;
+    let wrong = entries.filter(|&entry| is_wrong(entry.value) && !is_left_empty(entry));
     let mut refusals: Vec<_> =
         wrong.map(|entry| Refusal::new(entry.key, format!("`{}` must be a map", entry.name()))).collect();
     let written = template.section(Section::Resources);

@@ -176,13 +176,13 @@ impl<'d> Sam<'d> {
         self.template.find(Section::Resources, id).map(|entry| self.deployment.field(entry))
     }
 
-    /// The user's resource that `field` names, which must be of one of `types`.
-    pub fn named(&self, field: Field<'d>, id: Option<&str>, types: &[&str]) -> Outcome<Field<'d>> {
+    /// The user's resource that `field` names, which must be of this type.
+    pub fn named(&self, field: Field<'d>, id: Option<&str>, type_name: &str) -> Outcome<Field<'d>> {
         match id.and_then(|id| self.written(id)) {
-            Some(body) if body.get("Type").text().is_some_and(|name| types.contains(&name)) => Ok(body),
+            Some(body) if body.get("Type").equals(type_name) => Ok(body),
             Some(body) if body.node.is_some_and(Node::is_incomplete) => Err(Stop(None)),
             None if id.is_some() && self.template.is_open(Section::Resources) => Err(Stop(None)),
-            _ => field.refuse(format!("must be a `Ref` to an {} in this template", types[0])),
+            _ => field.refuse(format!("must be a `Ref` to an {type_name} in this template")),
         }
     }
 

@@ -48,7 +48,7 @@ pub(super) fn layer<'d>(sam: &mut Sam<'d>, owner: Owner<'d>) -> Outcome {
         "LicenseInfo": owner.get("LicenseInfo").resolved(),
     });
     let id = digested(owner.id, &layer);
-    let body = sam.add(owner, &id, "AWS::Lambda::LayerVersion", layer)?.merge(owner.own_attributes());
+    let body = sam.add(owner, &id, "AWS::Lambda::LayerVersion", layer)?.set("DependsOn", owner.body.get("DependsOn"));
     body.set("DeletionPolicy", retention).set_default("DeletionPolicy", "Retain");
     sam.aliases.insert(owner.id.to_owned(), id.clone());
     sam.replaced.insert(owner.id.to_owned(), vec![id]);

@@ -27,7 +27,7 @@ pub(super) fn expand<'d>(sam: &mut Sam<'d>, owner: Owner<'d>) -> Outcome {
     role.on().zip(policies.on()).map_or(Ok(()), |_| policies.excludes(role))?;
     let (id, mut grants) = (format!("{}Role", owner.id), Grants::default());
     grants.add_policies(sam.partition, &id, policies)?;
-    if owner.get("Tracing").get("Enabled").node.and_then(Node::as_bool) == Some(true) {
+    if owner.get("Tracing").get("Enabled").is_true() {
         grants.manage(sam.tracing_policy());
     }
     let tags = marker_and_tags(MARKER, owner.get("Tags"));

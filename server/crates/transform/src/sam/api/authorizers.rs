@@ -55,12 +55,14 @@ pub(super) fn lambda_settings<'d>(partition: &str, authorizer: Field<'d>) -> Tre
     }
 }
 
-/// The name of the default authorizer, which must be defined.
-pub(super) fn default_authorizer(auth: Field<'_>, has_iam: bool) -> Outcome<Option<&str>> {
+/// The name of the default authorizer, which must be defined unless `is_built_in`.
+pub(super) fn default_authorizer(auth: Field<'_>, is_built_in: impl Fn(&str) -> bool) -> Outcome<Option<&str>> {
     let field = auth.get("DefaultAuthorizer");
-    let Some(name) = field.on().map(Field::required_text).transpose()? else { return Ok(None) };
+    let Some(name) = field.on().filter(|name| !name.is_no_value()).map(Field::required_text).transpose()? else {
+        return Ok(None);
+    };
     let defined = auth.get("Authorizers").get(name);
-    let is_defined = defined.is_set() || defined.is_unknown() || name == IAM && has_iam;
+    let is_defined = defined.is_set() || defined.is_unknown() || is_built_in(name);
     field.refuse_if(!is_defined, "must name an entry of `Authorizers`").map(|()| Some(name))
 }
 
@@ -74,7 +76,7 @@ pub(super) fn apply<'d>(
     let is_edited = definition.takes(auth)?;
     let authorizers = auth.only(&KEYS)?.get("Authorizers").of(Kinds::MAP)?;
     for authorizer in authorizers.entries() {
-        let scheme = scheme(sam.partition, authorizer.required()?.of(Kinds::MAP)?)?;
+        let scheme = scheme(sam.partition, authorizer.required()?.of(MAP)?)?;
         if is_edited {
             definition.section("securityDefinitions")?.set(authorizer.place, scheme.at(authorizer.place));
         }
@@ -83,7 +85,8 @@ pub(super) fn apply<'d>(
             permit_authorizer(sam, owner, sam.partition, authorizer.name, function)?;
         }
     }
-    let default = default_authorizer(auth, true)?;
+    // Without `Authorizers`, the definition may have its own.
+    let default = default_authorizer(auth, |name| name == IAM || !authorizers.is_on())?;
     if !is_edited {
         return Ok(());
     }

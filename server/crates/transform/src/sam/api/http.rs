@@ -40,7 +40,10 @@ pub(in crate::sam) fn expand<'d>(sam: &mut Sam<'d>, owner: Owner<'d>) -> Outcome
             .then(|| tag_map(owner.propagated.or(owner.get("Tags").set()), "httpapi:createdBy")),
     );
     if definition.is_editable {
-        add_tags(&mut definition, tags.clone())?;
+        let all = std::mem::take(tags.clone().entries());
+        // Tags that are propagated keep their order.
+        let all = if owner.propagated.is_some() { all } else { as_in_sam(all, |(name, _)| name.text().unwrap_or_default()) };
+        add_tags(&mut definition, all)?;
     }
     disable_endpoint(&mut definition, owner.get("DisableExecuteApiEndpoint"))?;
     describe(&mut definition, owner)?;
@@ -126,14 +129,14 @@ fn respell_cors(value: &mut Tree) {
     }
 }
 
-fn add_tags<'d>(definition: &mut Definition<'d>, mut tags: Tree<'d>) -> Outcome {
+fn add_tags<'d>(definition: &mut Definition<'d>, tags: Vec<(Tree<'d>, Tree<'d>)>) -> Outcome {
     let known = definition.body.slot("tags");
     if !matches!(known.kind(), Kind::List | Kind::Null) {
         return refuse(known, "`tags` in the definition must be a list");
     }
     let known = known.items();
     known.iter_mut().try_for_each(|tag| expect_map(tag, "tags").map(drop))?;
-    for (name, value) in as_in_sam(std::mem::take(tags.entries()), |(name, _)| name.text().unwrap_or_default()) {
+    for (name, value) in tags {
         let tag = map! {"name": &name, "x-amazon-apigateway-tag-value": value};
         match known.iter_mut().find(|known| known.get(&["name"]).text() == name.text()) {
             Some(known) => _ = known.merge(tag),
@@ -148,7 +151,7 @@ fn add_auth<'d>(sam: &mut Sam<'d>, owner: Owner<'d>, definition: &mut Definition
     let is_edited = definition.takes(auth)?;
     let authorizers =
         auth.only(&["Authorizers", "DefaultAuthorizer", "EnableIamAuthorizer"])?.get("Authorizers").of(Kinds::MAP)?;
-    let has_iam = auth.get("EnableIamAuthorizer").is_on();
+    let has_iam = auth.get("EnableIamAuthorizer").is_true();
     let mut schemes = Tree::map([(IAM, has_iam.then(iam_scheme))]);
     for authorizer in authorizers.entries() {
         schemes
@@ -157,7 +160,7 @@ fn add_auth<'d>(sam: &mut Sam<'d>, owner: Owner<'d>, definition: &mut Definition
             permit_authorizer(sam, owner, "${AWS::Partition}", authorizer.name, authorizer.get("FunctionArn"))?;
         }
     }
-    let default = default_authorizer(auth, has_iam)?;
+    let default = default_authorizer(auth, |name| name == IAM && has_iam)?;
     if is_edited && !schemes.entries().is_empty() {
         expect_map(definition.section("components")?.slot("securitySchemes"), "securitySchemes")?.merge(schemes);
     }

@@ -145,10 +145,7 @@ fn authorizer<'d>(api: Field<'d>, own: Field<'d>, has_iam: bool) -> Outcome<Opti
 
 fn add_auth<'d>(definition: &mut Definition<'d>, api: Field<'d>, own: Field<'d>, route: &Route<'d>) -> Outcome {
     let (name, scopes, key) = (authorizer(api, own, true)?, own.get("AuthorizationScopes"), own.get("ApiKeyRequired"));
-    scopes.refuse_if(
-        scopes.is_on() && name.is_none() && is_missing(api.get("DefaultAuthorizer")),
-        "needs an `Authorizer`",
-    )?;
+    scopes.refuse_if(scopes.is_on() && name.is_none(), "needs an `Authorizer`")?;
     key.refuse_if(
         key.is_off() && is_missing(api.get("ApiKeyRequired")),
         "can be `false` only if the API sets `ApiKeyRequired`",
@@ -233,7 +230,7 @@ pub(super) fn add_http<'d>(definition: &mut Definition<'d>, api: Owner<'d>, rout
     let is_taken = open(definition, route)?;
     let (api_auth, auth) = (api.get("Auth"), route.event.get("Auth"));
     let default = api_auth.get("DefaultAuthorizer").text().filter(|_| auth.is_on());
-    let name = authorizer(api_auth, auth, api_auth.get("EnableIamAuthorizer").is_on())?.or(default);
+    let name = authorizer(api_auth, auth, api_auth.get("EnableIamAuthorizer").is_true())?.or(default);
     let variables = route.path.split('{').skip(1).filter_map(|rest| Some(rest.split_once('}')?.0));
     for method in definition.method(route)? {
         if !is_taken {

@@ -1,6 +1,6 @@
 //! `AWS::Serverless::Api`.
 
-use cfnls_grammar::{Kind, Node};
+use cfnls_grammar::Kind;
 
 use super::definition::{Definition, expect_map, is_version, is_version_3, maps};
 use super::methods::INTEGRATION;
@@ -118,7 +118,7 @@ fn add_cors<'d>(definition: &mut Definition<'d>, cors: Field<'d>) -> Outcome {
         false => cors,
     };
     origin.refuse_if(origin.is_written() && !origin.is_on(), "must not be empty")?;
-    let credentials = cors.get("AllowCredentials").node.and_then(Node::as_bool) == Some(true);
+    let credentials = cors.get("AllowCredentials").is_true();
     if credentials && (!origin.is_set() || origin.equals("'*'")) {
         return cors.get("AllowCredentials").refuse("needs an `AllowOrigin` other than `'*'`");
     }

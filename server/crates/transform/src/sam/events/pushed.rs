@@ -10,21 +10,6 @@ use crate::sam::shapes::{Kinds, LIST, MAP};
 use crate::sam::values::{arn, choice, only_if, reference, sub, sub_with};
 use crate::tree::{Tree, list, map};
 
-const COGNITO_TRIGGERS: [&str; 12] = [
-    "CreateAuthChallenge",
-    "CustomEmailSender",
-    "CustomMessage",
-    "CustomSMSSender",
-    "DefineAuthChallenge",
-    "PostAuthentication",
-    "PostConfirmation",
-    "PreAuthentication",
-    "PreSignUp",
-    "PreTokenGeneration",
-    "UserMigration",
-    "VerifyAuthChallengeResponse",
-];
-
 pub(super) fn alexa<'d>(sam: &mut Sam<'d>, event: &Event<'_, 'd>, _: &mut Grants<'d>) -> Outcome {
     let limits = map! {"EventSourceToken": event.get("SkillId")};
     event.permit(sam, event.named("Permission"), "alexa-appkit.amazon.com", limits)
@@ -55,7 +40,7 @@ pub(super) fn iot<'d>(sam: &mut Sam<'d>, event: &Event<'_, 'd>, _: &mut Grants<'
 
 pub(super) fn cognito<'d>(sam: &mut Sam<'d>, event: &Event<'_, 'd>, _: &mut Grants<'d>) -> Outcome {
     let field = event.get("UserPool");
-    let pool = sam.named(field, field.reference(), &["AWS::Cognito::UserPool"])?;
+    let pool = sam.named(field, field.reference(), "AWS::Cognito::UserPool")?;
     pool.get("Properties").of(Kinds::MAP)?.get("LambdaConfig").of(MAP)?;
     let id = format!("{}CognitoPermission", event.owner.id);
     event.permit(sam, id, "cognito-idp.amazonaws.com", map! {"SourceArn": arn(pool.name)})?;
@@ -65,7 +50,7 @@ pub(super) fn cognito<'d>(sam: &mut Sam<'d>, event: &Event<'_, 'd>, _: &mut Gran
     }
     let triggers = properties.slot("LambdaConfig");
     for trigger in event.get("Trigger").each() {
-        let name = trigger.among(&COGNITO_TRIGGERS)?.unwrap_or_default();
+        let name = trigger.required_text()?;
         if triggers.has(name) {
             return trigger.refuse_because(format!("`{}` already has a `{name}` trigger", pool.name));
         }
@@ -76,7 +61,7 @@ pub(super) fn cognito<'d>(sam: &mut Sam<'d>, event: &Event<'_, 'd>, _: &mut Gran
 
 pub(super) fn s3<'d>(sam: &mut Sam<'d>, event: &Event<'_, 'd>, _: &mut Grants<'d>) -> Outcome {
     let field = event.get("Bucket");
-    let bucket = sam.named(field, field.reference(), &["AWS::S3::Bucket"])?;
+    let bucket = sam.named(field, field.reference(), "AWS::S3::Bucket")?;
     let written = bucket.get("Properties").of(Kinds::MAP)?;
     written.get("NotificationConfiguration").of(MAP)?.get("LambdaConfigurations").of(Kinds::LIST)?;
     bucket.get("DependsOn").each().try_for_each(|name| name.string().map(drop))?;

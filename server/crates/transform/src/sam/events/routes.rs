@@ -11,10 +11,8 @@ use crate::sam::shapes::Kinds;
 use crate::sam::values::{digested, is_alphanumeric, reference, sub_with};
 use crate::tree::{Tree, map};
 
-const REST_TYPE: &str = "AWS::Serverless::Api";
-
 pub(super) fn rest<'d>(sam: &mut Sam<'d>, event: &Event<'_, 'd>, _: &mut Grants<'d>) -> Outcome {
-    let api = api_of(sam, event.get("RestApiId"), &[REST_TYPE])?;
+    let api = api_of(sam, event.get("RestApiId"))?;
     let stage = api.map_or(Some("Prod"), |api| api.get("Properties").get("StageName").text());
     let id = match stage.unwrap_or("Stage") {
         name if is_alphanumeric(name) => event.named("Permission") + name,
@@ -28,21 +26,14 @@ pub(super) fn rest<'d>(sam: &mut Sam<'d>, event: &Event<'_, 'd>, _: &mut Grants<
 }
 
 pub(super) fn machine<'d>(sam: &mut Sam<'d>, event: &Event<'_, 'd>, _: &mut Grants<'d>) -> Outcome {
-    let api = api_of(sam, event.get("RestApiId"), &[REST_TYPE])?;
-    // Only a definition that SAM writes uses the role.
-    let is_written = api.is_some_and(|api| {
-        ["DefinitionBody", "DefinitionUri"].iter().any(|name| api.get("Properties").get(name).is_on())
-    });
-    if !is_written {
-        let role = event.starting_role(sam, GATEWAY)?;
-        let route = route(event, Integration::Machine(role))?;
-        sam.routes.entry(api.map_or(IMPLICIT_REST, |api| api.name)).or_default().push(route);
-    }
+    let api = api_of(sam, event.get("RestApiId"))?;
+    let route = route(event, Integration::Machine(event.starting_role(sam, GATEWAY)?))?;
+    sam.routes.entry(api.map_or(IMPLICIT_REST, |api| api.name)).or_default().push(route);
     Ok(())
 }
 
 pub(super) fn http<'d>(sam: &mut Sam<'d>, event: &Event<'_, 'd>, _: &mut Grants<'d>) -> Outcome {
-    let api = api_of(sam, event.get("ApiId"), &["AWS::Serverless::HttpApi", REST_TYPE])?;
+    let api = api_of(sam, event.get("ApiId"))?;
     let route = route(event, Integration::Http)?;
     let is_inline = api.is_none_or(|api| !api.get("Properties").get("DefinitionUri").is_on());
     let is_default = |other: Field<'d>| {
@@ -63,14 +54,22 @@ pub(super) fn http<'d>(sam: &mut Sam<'d>, event: &Event<'_, 'd>, _: &mut Grants<
 }
 
 /// The API that an event names, or `None` for the implicit one.
-fn api_of<'d>(sam: &Sam<'d>, field: Field<'d>, types: &[&str]) -> Outcome<Option<Field<'d>>> {
+fn api_of<'d>(sam: &Sam<'d>, field: Field<'d>) -> Outcome<Option<Field<'d>>> {
     let id = field.reference().or(field.text());
     // The implicit API may be named too.
     if !field.is_set() || id.is_some_and(|id| [IMPLICIT_REST, IMPLICIT_HTTP].contains(&id) && sam.written(id).is_none())
     {
         return Ok(None);
     }
-    sam.named(field, id, types).map(Some)
+    let (wanted, wrong) = match field.name {
+        "RestApiId" => ("AWS::Serverless::Api", Some("AWS::Serverless::HttpApi")),
+        _ => ("AWS::Serverless::HttpApi", None),
+    };
+    // For a resource of any other type, SAM makes the permission and leaves the route to the user.
+    match id.and_then(|id| sam.written(id)) {
+        Some(api) if wrong.is_none_or(|wrong| !api.get("Type").equals(wrong)) => Ok(Some(api)),
+        _ => sam.named(field, id, wanted).map(Some),
+    }
 }
 
 fn route<'d>(event: &Event<'_, 'd>, integration: Integration<'d>) -> Outcome<Route<'d>> {

@@ -145,10 +145,10 @@ fn configuration(kind: Field<'_>) -> Outcome<Tree<'_>> {
     if let Some((condition, [if_true, if_false])) = kind.conditional()? {
         return Ok(choice(condition, [configuration(if_true)?, configuration(if_false)?]));
     }
-    let plain = kind.argument_of(Function::Sub).unwrap_or(kind);
-    Ok(match plain.text().filter(|name| PREDEFINED.contains(name)) {
-        Some(name) => sub_with("CodeDeployDefault.Lambda${ConfigName}", map! {"ConfigName": name}),
-        None => kind.into(),
+    let plain = Tree::from(kind.argument_of(Function::Sub).unwrap_or(kind));
+    Ok(match plain.text().is_some_and(|name| PREDEFINED.contains(&name)) {
+        true => sub_with("CodeDeployDefault.Lambda${ConfigName}", map! {"ConfigName": plain}),
+        false => kind.into(),
     })
 }
 

@@ -20,11 +20,7 @@ pub(super) fn expand<'d>(
     let Some(config) = owner.get("EventInvokeConfig").resolved().on() else { return Ok(()) };
     let id = format!("{}EventInvokeConfig", owner.id);
     let outcomes = config.get("DestinationConfig").of(MAP)?;
-    let mut destinations = if outcomes.is_set() {
-        map! {}
-    } else {
-        Tree::ABSENT
-    };
+    let mut destinations = map! {};
     for outcome in ["OnSuccess", "OnFailure"].into_iter().filter_map(|name| outcomes.get(name).set()) {
         let target = destination(sam, owner.at(outcome), &format!("{id}{}", outcome.name), outcome, grants)?;
         destinations.set(outcome.name, map! {"Destination": target});
@@ -51,7 +47,12 @@ fn destination<'d>(
     let given = outcome.get("Destination");
     let target = match kind {
         "SQS" | "SNS" => queue_or_topic(sam, owner, stem, kind == "SQS", given)?,
-        _ => given.required()?.into(),
+        _ => {
+            let may_be_missing =
+                given.required()?.conditional()?.is_some_and(|(_, all)| all.iter().any(|one| one.is_no_value()));
+            given.refuse_if(may_be_missing, "can be left to SAM only for `SQS` and `SNS`")?;
+            given.into()
+        }
     };
     let (name, statements) = match kind {
         "SQS" => (kind, list![allow("sqs:SendMessage", &target)]),

@@ -12,7 +12,7 @@ use super::events::{self, Target};
 use super::field::{Field, Outcome};
 use super::iam::{Grants, OwnRole, allow, inline_policy, versioned};
 use super::output::{Owner, Sam};
-use super::shapes::{Kinds, MAP, NUMBER, TEXT};
+use super::shapes::{Kinds, TEXT};
 use super::values::{CODE_LOCATION, join, location, marker_and_tags};
 use crate::tree::{Tree, list, map};
 
@@ -94,14 +94,8 @@ fn check(owner: Owner) -> Outcome {
         owner.get(name).on().zip(owner.get(other).on()).map_or(Ok(()), |(field, other)| field.excludes(other))?;
     }
     NEEDS.iter().try_for_each(|(name, other)| owner.get(name).needs(owner.get(other)))?;
-    for variables in owner.get("Environment").entries().filter(|_| owner.get("Environment").is(Kinds::MAP)) {
-        variables.refuse_if(!variables.is(MAP), "must be a map")?;
-    }
-    let scaling = owner.get("FunctionScalingConfig").only(&["MinExecutionEnvironments", "MaxExecutionEnvironments"])?;
-    scaling.entries().try_for_each(|count| count.of(NUMBER.or(TEXT)).map(drop))?;
-    for architecture in owner.get("Architectures").items().filter(|item| !item.is(Kinds::CALL)) {
-        architecture.among(&["x86_64", "arm64"])?;
-    }
+    owner.get("FunctionScalingConfig").only(&["MinExecutionEnvironments", "MaxExecutionEnvironments"])?;
+    owner.get("Layers").items().try_for_each(|layer| layer.of(TEXT.or(Kinds::MAP)).map(drop))?;
     let events = owner.get("Events").entries().filter(|_| owner.get("TenancyConfig").is_on());
     for kind in events.map(|event| event.get("Type")) {
         kind.refuse_if(
@@ -160,7 +154,7 @@ fn capacity(config: Field<'_>) -> Outcome<Option<Tree<'_>>> {
     let Some(config) = config.only(&["Arn", LIMITS[0], LIMITS[1]])?.on() else { return Ok(None) };
     let mut provider = map! {"CapacityProviderArn": config.get("Arn").required()?};
     for limit in LIMITS.map(|name| config.get(name)) {
-        let whole = limit.of(NUMBER.or(TEXT))?.text().and_then(|text| text.strip_suffix(".0")?.parse::<usize>().ok());
+        let whole = limit.text().and_then(|text| text.strip_suffix(".0")?.parse::<usize>().ok());
         provider.set(limit.name, Tree::from(whole).or(limit));
     }
     Ok(Some(map! {"LambdaManagedInstancesCapacityProviderConfig": provider}))

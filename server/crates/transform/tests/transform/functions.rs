@@ -1,0 +1,116 @@
+use cfnls_model::Section;
+
+use crate::{Output, analyse, sam};
+
+#[test]
+fn globals_merge_by_kind() {
+    let text = r"
+Globals:
+  Function: {CODE, Layers: [base], Architectures: [arm64], Environment: {Variables: {A: a, B: b}}, Timeout: 9}
+Resources:
+  Worker:
+    Type: $Function
+    IgnoreGlobals: [Timeout]
+    Properties: {Layers: [own], Architectures: [x86_64], Environment: {Variables: {B: c}}}";
+    Output::of(&sam(text))
+        .has("Worker Code", "{S3Bucket: code, S3Key: app.zip}")
+        .has("Worker Layers", "[base, own]")
+        .has("Worker Architectures", "[x86_64]")
+        .has("Worker Environment Variables", "{A: a, B: c}")
+        .has("Worker Timeout", "null")
+        .has("Globals", "null");
+}
+
+#[test]
+fn the_role_gathers_policies_of_every_kind() {
+    let text = r"
+Worker:
+  Type: $Function
+  Condition: IsOn
+  Properties: {CODE, Tracing: Active, DeadLetterQueue: {Type: SQS, TargetArn: dead}, Policies: [
+      AmazonS3ReadOnlyAccess, {LambdaInvokePolicy: {FunctionName: other}}, !If [IsOn, {Statement: []}, !Ref AWS::NoValue]]}";
+    Output::of(&sam(text))
+        .has("Worker Role", "!GetAtt [WorkerRole, Arn]")
+        .has("WorkerRole Condition", "IsOn")
+        .has("WorkerRole ManagedPolicyArns 1", "arn:aws:iam::aws:policy/AWSXrayWriteOnlyAccess")
+        .has("WorkerRole ManagedPolicyArns 2", "arn:aws:iam::aws:policy/AmazonS3ReadOnlyAccess")
+        .has("WorkerRole Policies 0 PolicyDocument Statement 0 Resource", "dead")
+        .has("WorkerRole Policies 1 PolicyDocument Statement 0 Resource Fn::Sub 1", "{functionName: other}")
+        .has("WorkerRole Policies 2 Fn::If 1 PolicyName", "WorkerRolePolicy2");
+}
+
+#[test]
+fn local_code_stays_for_the_packaging() {
+    let text = "\nWorker: {Type: $Function, Properties: {CodeUri: src/, Handler: h, Runtime: r, Role: given}}";
+    Output::of(&sam(text)).has_ids("Worker").has("Worker Code", "src/");
+}
+
+#[test]
+fn aliases_and_layers_are_reached_by_their_written_names() {
+    let text = r"
+Resources:
+  Shared: {Type: $LayerVersion, Properties: {ContentUri: 's3://code/layer.zip?versionId=2'}}
+  Worker:
+    Type: $Function
+    DependsOn: Shared
+    Properties: {CODE, Role: given, Layers: [!Ref Shared], AutoPublishAlias: live, FunctionUrlConfig: {AuthType: AWS_IAM},
+      DeploymentPreference: {Type: AllAtOnce}, EventInvokeConfig: {DestinationConfig: {OnFailure: {Type: SQS}}}}
+Outputs:
+  Both: {Value: !Sub '${Worker.Alias} ${Worker.Version.Version}'}";
+    Output::of(&sam(text))
+        .has_ids(
+            "CodeDeployServiceRole ServerlessDeploymentApplication Shared# Worker WorkerAliaslive WorkerDeploymentGroup
+             WorkerEventInvokeConfig WorkerEventInvokeConfigOnFailureQueue WorkerUrl WorkerVersion#",
+        )
+        .has("Shared# Content S3ObjectVersion", "'2'")
+        .has("Worker DependsOn", "'Shared#'")
+        .has("Worker Layers", "[!Ref 'Shared#']")
+        .has("WorkerUrl TargetFunctionArn", "!Ref WorkerAliaslive")
+        .has("Outputs Both Value", "!Sub '${WorkerAliaslive} ${WorkerVersion#.Version}'");
+}
+
+const EVENTS: &str = r"
+Files: {Type: AWS::S3::Bucket}
+Users: {Type: AWS::Cognito::UserPool}
+F:
+  Type: $Function
+  Properties: {CODE, Events: {
+      Alexa: {Type: AlexaSkill},
+      Broker: {Type: MQ, Properties: {Broker: b, Queues: [q], SourceAccessConfigurations: [{Type: BASIC_AUTH, URI: login}]}},
+      Docs: {Type: DocumentDB, Properties: {Cluster: c, DatabaseName: d, SourceAccessConfigurations: [{Type: BASIC_AUTH, URI: u}]}},
+      File: {Type: S3, Properties: {Bucket: !Ref Files, Events: put}},
+      Kafka: {Type: SelfManagedKafka, Properties: {KafkaBootstrapServers: [k], Topics: [t], SourceAccessConfigurations: [{Type: BASIC_AUTH, URI: u}]}},
+      Log: {Type: CloudWatchLogs, Properties: {LogGroupName: g, FilterPattern: p}},
+      Msk: {Type: MSK, Properties: {Stream: s, StartingPosition: LATEST, ConsumerGroupId: g}},
+      Rule: {Type: EventBridgeRule, Properties: {Pattern: {a: [b]}, DeadLetterConfig: {Type: SQS}}},
+      Stream: {Type: Kinesis, Properties: {Stream: s, StartingPosition: LATEST, DestinationConfig: {OnFailure: {Type: SNS, Destination: t}}}},
+      Thing: {Type: IoTRule, Properties: {Sql: s}},
+      Timer: {Type: ScheduleV2, Properties: {ScheduleExpression: e}},
+      Topic: {Type: SNS, Properties: {Topic: t, SqsSubscription: true}},
+      User: {Type: Cognito, Properties: {UserPool: !Ref Users, Trigger: PreSignUp}}}}";
+
+#[test]
+fn each_event_source_makes_its_resources() {
+    Output::of(&sam(EVENTS))
+        .has_ids(
+            "F FAlexaPermission FBroker FCognitoPermission FDocs FFilePermission FKafka FLog FLogPermission FMsk FRole FRule
+             FRulePermission FRuleQueue FRuleQueuePolicy FStream FThing FThingPermission FTimer FTimerRole FTopic
+             FTopicEventSourceMapping FTopicQueue FTopicQueuePolicy Files Users",
+        )
+        .has("Files DependsOn", "[FFilePermission]")
+        .has("Files NotificationConfiguration LambdaConfigurations", "[{Function: !GetAtt [F, Arn], Event: put}]")
+        .has("Users LambdaConfig", "{PreSignUp: !GetAtt [F, Arn]}")
+        .has("FMsk AmazonManagedKafkaEventSourceConfig", "{ConsumerGroupId: g}")
+        .has("FStream DestinationConfig", "{OnFailure: {Destination: t}}")
+        .has("FRole Policies 0 PolicyDocument Statement 0 Resource", "login");
+}
+
+#[test]
+fn what_is_made_points_to_its_source() {
+    let analysis = analyse(&sam(EVENTS), &[]);
+    let function = analysis.written().find(Section::Resources, "F").unwrap();
+    let event = function.value.get("Properties").unwrap().get("Events").unwrap().find("Log").unwrap();
+    assert_eq!(analysis.made_of(event).map(|made| made.name()).collect::<Vec<_>>(), ["FLogPermission", "FLog"]);
+    assert_eq!(analysis.made_of(function).count(), 24);
+    assert_eq!(analysis.deployed().resource("FLog").unwrap().key().source(), "Log");
+}

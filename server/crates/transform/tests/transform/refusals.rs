@@ -1,0 +1,71 @@
+use cfnls_grammar::Document;
+use cfnls_transform::Analysis;
+
+use crate::{analyse, refusals, sam};
+
+fn function(properties: &str) -> String {
+    format!("\nF: {{Type: $Function, Properties: {{CODE, {properties}}}}}")
+}
+
+#[test]
+fn a_refusal_stands_on_the_offending_key() {
+    let route = "{Type: Api, Properties: {Path: /, Method: get}}";
+    for (text, expected) in [
+        (function("Timeot: 1"), "Timeot: `Timeot` is not a property of AWS::Serverless::Function"),
+        (function("AutoPublishAlias: !Sub a"), "AutoPublishAlias: `AutoPublishAlias` must be a string, written out"),
+        (
+            function("Policies: [{SQSPollerPolicy: {}}]"),
+            "SQSPollerPolicy: `SQSPollerPolicy` needs the parameter `QueueName`",
+        ),
+        (
+            function("Events: {E: {Type: S3, Properties: {Bucket: files, Events: put}}}"),
+            "Bucket: `Bucket` must be a `Ref`",
+        ),
+        (function(&format!("Events: {{A: {route}, B: {route}}}")), "Path: another event already handles `GET /`"),
+        (
+            function(&format!("Events: {{A: {}}}", route.replace("get", "get, Auth: {Authorizer: Key}"))),
+            "Authorizer: the API has no",
+        ),
+        (function("Timeout: 1") + "\nFRole: {Type: AWS::IAM::Role}", "F: this makes an AWS::IAM::Role named `FRole`"),
+        (
+            "\nA: {Type: $Api, Properties: {StageName: a, DefinitionUri: a.yaml, Cors: a}}".into(),
+            "Cors: `Cors` works by editing",
+        ),
+        (
+            "\nGlobals: {Api: {StageName: a}}\nResources: {A: {Type: T}}".into(),
+            "StageName: `StageName` cannot be set for every",
+        ),
+        (
+            "\nC: {Type: $Connector, Properties: {Source: {Id: Lost}, Destination: {Id: C}, Permissions: [Read]}}"
+                .into(),
+            "Id: there is no resource `Lost`",
+        ),
+    ] {
+        let found = refusals(&analyse(&sam(&text), &[]));
+        assert!(found.len() == 1 && found[0].starts_with(expected), "{found:?}");
+    }
+}
+
+#[test]
+fn a_refused_resource_hides_no_other() {
+    let analysis = analyse(&sam(&(function("Layers: one") + "\nOrders: {Type: $SimpleTable}")), &[]);
+    let types: Vec<_> = analysis.deployed().resources().map(|resource| resource.type_name()).collect();
+    assert_eq!(types, ["AWS::Serverless::Function", "AWS::DynamoDB::Table"]);
+}
+
+#[test]
+fn what_cannot_be_known_is_not_refused() {
+    let include = "Fn::Transform: {Name: AWS::Include, Parameters: {Location: more.yaml}}";
+    for text in [
+        format!(
+            "\nParameters: {{Stage: {{Type: String}}}}\nResources:\n  {}",
+            function("AutoPublishAlias: !Ref Stage").trim()
+        ),
+        format!("\nF: {{Type: $Function, Properties: {{{include}}}}}"),
+        function("Events: {E: {Type: S3, Properties: {Bucket: !Ref Files, Events: put}}}") + "\n" + include,
+        "\nF:\n  Type: $Function\n  Properties:\n    Hand\n    Runtime: r".into(),
+    ] {
+        let analysis = Analysis::new(Document::parse(&sam(&text)), Default::default());
+        assert_eq!(refusals(&analysis), [""; 0], "{text}");
+    }
+}
