@@ -2,6 +2,7 @@ mod cases;
 mod check;
 mod configuration;
 mod examples;
+mod expand;
 mod formats;
 mod integration;
 mod rewriting;

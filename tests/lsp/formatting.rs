@@ -50,3 +50,12 @@ fn commands_tell_a_template_and_draw_it() {
     assert!(run("cfnls.graph", json!([URI, "dot"]))["result"].as_str().unwrap().starts_with("digraph"));
     assert_eq!(run("cfnls.graph", json!([other]))["error"]["message"], "this is not an open template");
 }
+
+#[test]
+fn the_expand_command_answers_with_the_text() {
+    let mut client = Client::start();
+    client
+        .open(URI, "Transform: AWS::Serverless-2016-10-31\nResources:\n  A:\n    Type: AWS::Serverless::SimpleTable\n");
+    let response = client.request("workspace/executeCommand", json!({ "command": "cfnls.expand", "arguments": [URI] }));
+    assert!(response["result"].as_str().unwrap().starts_with("Resources:\n  A:\n    Type: AWS::DynamoDB::Table\n"));
+}

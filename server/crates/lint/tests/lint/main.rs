@@ -2,6 +2,7 @@ mod examples;
 mod getatt;
 mod rules;
 mod tags;
+mod transforms;
 mod walk;
 
 use cfnls_format::{apply, text_edits};

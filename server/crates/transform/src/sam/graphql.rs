@@ -201,6 +201,10 @@ impl<'d> Api<'_, 'd> {
                 .only(&[&own[..], &["Description", "Name", "ServiceRoleArn"]].concat())?
                 .get("TableName")
                 .required()?;
+            const DELTA_SYNC: [&str; 3] = ["BaseTableTTL", "DeltaSyncTableName", "DeltaSyncTableTTL"];
+            if let Some(sync) = source.get("DeltaSync").only(&DELTA_SYNC)?.set() {
+                DELTA_SYNC.iter().try_for_each(|key| sync.get(key).required().map(drop))?;
+            }
             let region = Tree::from(source.get("Region").on()).or(reference("AWS::Region"));
             let config = source.pick(&["TableName", "UseCallerCredentials", "Versioned"]);
             let config = config.and(map! {"AwsRegion": &region, "DeltaSyncConfig": source.get("DeltaSync")});

@@ -37,7 +37,7 @@ impl<'d> Grants<'d> {
 
     /// Adds the `Policies` of a function or a state machine.
     pub fn add_policies(&mut self, partition: &str, role: &str, policies: Field<'d>) -> Outcome {
-        for (index, item) in policies.each().enumerate() {
+        for (index, item) in policies.on().into_iter().flat_map(Field::each).enumerate() {
             match policy(partition, &format!("{role}Policy{index}"), item)? {
                 Policy::Managed(policy) | Policy::Nothing(policy) => self.manage(policy),
                 Policy::Inline(policy) => self.inline.push(policy),

@@ -3,7 +3,7 @@
 use super::field::Outcome;
 use super::function::MARKER;
 use super::output::{Owner, Sam};
-use super::shapes::{Kinds, NUMBER};
+use super::shapes::{Kinds, NUMBER, TEXT};
 use super::values::{CODE_LOCATION, digested, location, marker_and_tags, tags};
 use crate::tree::{Tree, list, map};
 
@@ -41,6 +41,7 @@ pub(super) fn layer<'d>(sam: &mut Sam<'d>, owner: Owner<'d>) -> Outcome {
     for architecture in owner.get("CompatibleArchitectures").items().filter(|item| !item.is(Kinds::CALL)) {
         architecture.among(&["x86_64", "arm64"])?;
     }
+    owner.get("CompatibleRuntimes").items().try_for_each(|name| name.required()?.of(TEXT.or(Kinds::MAP)).map(drop))?;
     let layer = owner.properties.pick(&["CompatibleArchitectures", "CompatibleRuntimes"]).and(map! {
         "Content": location(owner.get("ContentUri"), CODE_LOCATION)?,
         "Description": owner.get("Description").resolved(),

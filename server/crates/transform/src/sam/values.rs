@@ -97,7 +97,7 @@ pub(super) const PLAIN_LOCATION: LocationKeys = ["Bucket", "Key", "Version"];
 pub(super) fn location<'d>(uri: Field<'d>, keys: LocationKeys) -> Outcome<Tree<'d>> {
     let Some(text) = uri.text() else {
         let [bucket, key, version] = PLAIN_LOCATION.map(|name| uri.get(name));
-        if !bucket.is_written() || !key.is_written() {
+        if !bucket.is_set() || !key.is_set() {
             let hint = if uri.is(Kinds::CALL) { ": SAM does not evaluate a function here" } else { "" };
             return uri.refuse(format!("must be an `s3://` address, a path, or a map of `Bucket` and `Key`{hint}"));
         }

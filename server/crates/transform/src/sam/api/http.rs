@@ -42,7 +42,8 @@ pub(in crate::sam) fn expand<'d>(sam: &mut Sam<'d>, owner: Owner<'d>) -> Outcome
     if definition.is_editable {
         let all = std::mem::take(tags.clone().entries());
         // Tags that are propagated keep their order.
-        let all = if owner.propagated.is_some() { all } else { as_in_sam(all, |(name, _)| name.text().unwrap_or_default()) };
+        let all =
+            if owner.propagated.is_some() { all } else { as_in_sam(all, |(name, _)| name.text().unwrap_or_default()) };
         add_tags(&mut definition, all)?;
     }
     disable_endpoint(&mut definition, owner.get("DisableExecuteApiEndpoint"))?;
@@ -91,8 +92,8 @@ fn describe<'d>(definition: &mut Definition<'d>, owner: Owner<'d>) -> Outcome {
     }
     if definition.takes(name)? {
         let info = definition.section("info")?;
-        let has_title = info.has("title") && info.get(&["title"]).target().as_deref() != Some("AWS::StackName");
-        name.refuse_if(has_title, "is also set as the `title` in the definition's `info`: keep one")?;
+        let has_title = info.get(&["title"]).target().as_deref() != Some("AWS::StackName");
+        name.refuse_if(has_title, "can replace the definition's `info.title` only if that is `!Ref AWS::StackName`")?;
         info.set("title", name);
     }
     Ok(())

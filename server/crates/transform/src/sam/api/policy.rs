@@ -54,8 +54,13 @@ fn for_resources<'d>(policy: Field<'d>, resources: &Tree<'d>) -> Outcome<Vec<Tre
     };
     let mut statements = Vec::new();
     for (key, effect) in [("AwsAccountWhitelist", "Allow"), ("AwsAccountBlacklist", "Deny")] {
-        statements
-            .extend(policy.get(key).on().map(|accounts| statement(effect, map! {"AWS": Tree::list(accounts.each())})));
+        statements.extend(
+            policy
+                .get(key)
+                .of(MAP.or(Kinds::LIST))?
+                .on()
+                .map(|accounts| statement(effect, map! {"AWS": Tree::list(accounts.each())})),
+        );
     }
     let addresses = |key| map! {"aws:SourceIp": Tree::list(policy.get(key).each()).unless_empty()}.unless_empty();
     let denials = [

@@ -130,7 +130,7 @@ fn add_mapping<'d>(sam: &mut Sam<'d>, event: &Event<'_, 'd>, grants: &mut Grants
         let filters = criteria.only(&["Filters"])?.get("Filters").of(Kinds::LIST.or(Kinds::CALL))?;
         filters
             .items()
-            .filter(|filter| !filter.is(Kinds::CALL))
+            .filter(|filter| filter.is(Kinds::MAP))
             .try_for_each(|filter| filter.only(&["Pattern"]).map(drop))?;
     }
     let failures = event.get("DestinationConfig").on().map(|config| failures(event, config, grants)).transpose()?;
@@ -207,7 +207,7 @@ fn registry_statements(config: Field<'_>) -> Outcome<Vec<Tree<'_>>> {
     let registry = config.of(Kinds::MAP)?.get("SchemaRegistryURI").required()?;
     config.get("EventRecordFormat").required()?.among(&["JSON", "SOURCE"])?;
     for validation in config.get("SchemaValidationConfigs").required()?.of(Kinds::LIST)?.items() {
-        validation.get("Attribute").required()?.among(&["KEY", "VALUE"])?;
+        validation.get("Attribute").among(&["KEY", "VALUE"])?;
     }
     let mut statements = Vec::new();
     for access in config.get("AccessConfigs").of(Kinds::LIST)?.items() {

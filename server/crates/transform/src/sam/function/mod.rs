@@ -94,8 +94,8 @@ fn check(owner: Owner) -> Outcome {
         owner.get(name).on().zip(owner.get(other).on()).map_or(Ok(()), |(field, other)| field.excludes(other))?;
     }
     NEEDS.iter().try_for_each(|(name, other)| owner.get(name).needs(owner.get(other)))?;
-    owner.get("FunctionScalingConfig").only(&["MinExecutionEnvironments", "MaxExecutionEnvironments"])?;
-    owner.get("Layers").items().try_for_each(|layer| layer.of(TEXT.or(Kinds::MAP)).map(drop))?;
+
+    owner.get("Layers").items().try_for_each(|layer| layer.required()?.of(TEXT.or(Kinds::MAP)).map(drop))?;
     let events = owner.get("Events").entries().filter(|_| owner.get("TenancyConfig").is_on());
     for kind in events.map(|event| event.get("Type")) {
         kind.refuse_if(
