@@ -1,6 +1,7 @@
 //! The node arena, and the steps by which every document is put together.
 
 use rustc_hash::FxHashSet;
+use smallvec::SmallVec;
 
 use crate::document::{NodeData, flag};
 use crate::scalar::Segment;
@@ -114,10 +115,19 @@ impl Tree {
     }
 
     fn mark_repeated_keys(&mut self, map: usize, source: &str) {
-        let keys: Vec<usize> = self.children(map).step_by(2).collect();
-        let mut later = FxHashSet::with_capacity_and_hasher(keys.len(), Default::default());
-        let is_repeated = |&key: &usize| self.text(key, source).is_some_and(|name| !later.insert(name));
-        let repeated: Vec<usize> = keys.into_iter().rev().filter(is_repeated).collect();
+        /// Up to this many keys, comparing each pair is faster than hashing.
+        const FEW: usize = 12;
+        let keys: SmallVec<[(usize, Option<&str>); FEW]> =
+            self.children(map).step_by(2).map(|key| (key, self.text(key, source))).collect();
+        let mut later = FxHashSet::default();
+        let mut is_repeated = |index: usize, name| match keys.len() <= FEW {
+            true => keys[index + 1..].iter().any(|other| other.1 == Some(name)),
+            false => !later.insert(name),
+        };
+        let repeated =
+            (0..keys.len()).rev().filter(|&index| keys[index].1.is_some_and(|name| is_repeated(index, name)));
+        let repeated: Vec<usize> = repeated.map(|index| keys[index].0).collect();
+        drop(keys);
         for key in repeated {
             self.nodes[key].flags |= flag::SHADOWED;
         }

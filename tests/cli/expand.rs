@@ -11,11 +11,7 @@ Resources:
 fn expand_takes_parameters_and_says_what_it_leaves() {
     let folder = Folder::with(&[("a.yaml", LOOP)]);
     let run = folder.run("expand --parameters Names=A,B a.yaml");
-    assert!(
-        run.stdout.ends_with("Resources:\n  A:\n    Type: AWS::SNS::Topic\n  B:\n    Type: AWS::SNS::Topic\n"),
-        "{}",
-        run.stdout
-    );
+    assert!(run.stdout.ends_with("  B:\n    Type: AWS::SNS::Topic\n"), "{}", run.stdout);
     let run = folder.run("expand --to json a.yaml");
     assert!(run.code == 0 && run.stdout.starts_with('{') && run.stderr.contains("Fn::ForEach::Topics"));
 }

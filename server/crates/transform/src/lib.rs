@@ -10,5 +10,5 @@ mod tree;
 
 pub use analysis::Analysis;
 pub use expanded::Expanded;
-pub use language::MAX_UNROLLED_NODES;
+
 pub use refusal::Refusal;

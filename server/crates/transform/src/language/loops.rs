@@ -7,10 +7,8 @@ use rustc_hash::FxHashSet;
 
 use super::evaluator::Evaluator;
 use crate::Refusal;
+use crate::refusal::MAX_NODES;
 use crate::tree::Tree;
-
-/// The most keys and values that all loops together may make, far more than fit in a template.
-pub const MAX_UNROLLED_NODES: usize = 500_000;
 
 /// A long text counts as one more node for each this many bytes.
 const BYTES_PER_NODE: usize = 32;
@@ -24,7 +22,7 @@ pub(crate) fn unroll(template: &Template, inputs: &Inputs, refusals: &mut Vec<Re
     let evaluator = Evaluator::new(template, inputs);
     let mut unroller = Unroller { template, evaluator, variables: Vec::new(), size: 0, refusals };
     let root = unroller.value(template.root())?;
-    (unroller.size <= MAX_UNROLLED_NODES).then(|| root.finish(document))
+    (unroller.size <= MAX_NODES).then(|| root.finish(document))
 }
 
 struct Unroller<'r, 'd> {
@@ -82,11 +80,11 @@ impl<'d> Unroller<'_, 'd> {
     /// Adds the entries that a loop makes, if they can be known.
     fn repeat(&mut self, entry: Entry<'d>, entries: &mut Entries<'d>, names: &mut FxHashSet<String>) -> Option<()> {
         let (variable, values, body) = self.parts(entry).map_err(|refusal| self.refusals.extend(refusal)).ok()?;
-        let was_within_limit = self.size <= MAX_UNROLLED_NODES;
+        let was_within_limit = self.size <= MAX_NODES;
         let hidden = self.evaluator.inputs.remove(&variable);
         for value in values {
             self.grow(&value);
-            if self.size > MAX_UNROLLED_NODES {
+            if self.size > MAX_NODES {
                 break;
             }
             self.evaluator.inputs.insert(variable.clone(), value.clone());
@@ -96,10 +94,8 @@ impl<'d> Unroller<'_, 'd> {
         }
         self.evaluator.inputs.remove(&variable);
         self.evaluator.inputs.extend(hidden.map(|value| (variable, value)));
-        if was_within_limit && self.size > MAX_UNROLLED_NODES && self.variables.is_empty() {
-            let message =
-                format!("the loops make more than {MAX_UNROLLED_NODES} values, far more than a template may hold");
-            self.refusals.push(Refusal::new(entry.key, message));
+        if was_within_limit && self.size > MAX_NODES && self.variables.is_empty() {
+            self.refusals.push(Refusal::too_large(entry.key, "the loops make"));
         }
         Some(())
     }
@@ -179,7 +175,7 @@ impl<'d> Unroller<'_, 'd> {
             let keeps_all = text[..open].ends_with('$');
             filled.extend(value.chars().filter(|character| keeps_all || character.is_ascii_alphanumeric()));
             done = open + close + 2;
-            if filled.len() > MAX_UNROLLED_NODES * BYTES_PER_NODE {
+            if filled.len() > MAX_NODES * BYTES_PER_NODE {
                 break;
             }
         }

@@ -7,7 +7,7 @@ use cfnls_schema::sam::{connector_permissions, connector_resource_properties};
 use serde_json::Value;
 
 use super::field::{Field, Outcome, Stop};
-use super::iam::{from_json, versioned};
+use super::iam::{from_json, parse, versioned};
 use super::output::{Owner, Sam};
 use super::shapes::{Kinds, resource};
 use super::values::{reference, sub, sub_with};
@@ -17,10 +17,6 @@ use crate::tree::{Tree, list, map};
 static PROFILES: LazyLock<Value> = LazyLock::new(|| parse(connector_permissions()));
 /// By type, where a resource keeps its role, and how its ARN and names are had.
 static TYPES: LazyLock<Value> = LazyLock::new(|| parse(connector_resource_properties()));
-
-fn parse(text: &str) -> Value {
-    serde_json::from_str(text).expect("the snapshot holds valid JSON")
-}
 
 /// What a `Type` that is written out may be in place of CloudFormation's.
 const COUNTERPARTS: [(&str, &str); 7] = [
@@ -280,7 +276,7 @@ fn dependents(sam: &Sam, rule: &Value, source: &End, destination: &End) -> Vec<S
 }
 
 /// A profile's policy with each `%{Source.Arn}` and the like filled in.
-fn instantiate<'d>(policy: &Value, source: &End<'d>, destination: &End<'d>) -> Outcome<Tree<'d>> {
+fn instantiate<'d>(policy: &'static Value, source: &End<'d>, destination: &End<'d>) -> Outcome<Tree<'d>> {
     let mut facts = Vec::new();
     let text = policy.to_string();
     for placeholder in text.split("%{").skip(1).filter_map(|rest| Some(rest.split_once('}')?.0)) {

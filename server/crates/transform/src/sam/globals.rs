@@ -6,6 +6,7 @@ use cfnls_schema::sam::{globals_properties, globals_sections};
 
 use super::TYPE_PREFIX;
 use crate::Refusal;
+use crate::refusal::MAX_NODES;
 use crate::tree::Tree;
 
 /// Lists that replace the global one, where others are added to it.
@@ -19,6 +20,12 @@ pub(crate) fn merge(template: &Template, refusals: &mut Vec<Refusal>) -> Option<
     }
     refusals.extend(template.entries(Section::Globals).flat_map(|section| check(section.key, section.value)));
     let resources = template.section(Section::Resources)?.value;
+    let sections =
+        template.resources().filter_map(|found| globals.value.get(found.type_name().strip_prefix(TYPE_PREFIX)?));
+    if sections.map(|section| Tree::from(section).size()).sum::<usize>() > MAX_NODES {
+        refusals.push(Refusal::too_large(globals.key, "copying `Globals` into each resource makes"));
+        return None;
+    }
     let mut merged = Tree::edit(resources, |body| {
         let section = body.get("Type")?.as_str()?.strip_prefix(TYPE_PREFIX)?;
         resource(body, globals.value.get(section)?, globals_properties(section)?, refusals)

@@ -1,16 +1,27 @@
 //! Roles, policies and permissions.
 
+use std::sync::{LazyLock, OnceLock};
+
 use cfnls_grammar::Kind;
-use cfnls_schema::sam::{managed_policy_arn, policy_template};
+use cfnls_schema::sam::{managed_policy_arn, policy_template, policy_template_names};
+use rustc_hash::FxHashMap;
 use serde_json::Value;
 
-use super::field::{Field, Outcome, Stop};
+use super::field::{Field, Outcome};
 use super::output::{Owner, Sam};
 use super::shapes::{Kinds, MAP, TEXT};
 use super::values::{arn, choice};
 use crate::tree::{Tree, list, map};
 
 pub(super) const POLICY_VERSION: &str = "2012-10-17";
+
+/// The policy templates by name, each parsed on first use.
+static TEMPLATES: LazyLock<FxHashMap<&str, OnceLock<Value>>> =
+    LazyLock::new(|| policy_template_names().map(|name| (name, OnceLock::new())).collect());
+
+pub(super) fn parse(text: &str) -> Value {
+    serde_json::from_str(text).expect("the snapshot holds valid JSON")
+}
 
 /// What a generated role may do.
 #[derive(Default)]
@@ -90,29 +101,32 @@ fn policy<'d>(partition: &str, name: &str, item: Field<'d>) -> Outcome<Policy<'d
 }
 
 fn from_template(template: Field<'_>) -> Outcome<Tree<'_>> {
-    let Some(text) = policy_template(template.name) else {
+    let Some(parsed) = TEMPLATES.get(template.name) else {
         return template.refuse("is not one of SAM's policy templates");
     };
-    let found: Value = serde_json::from_str(text).map_err(|_| Stop(None))?;
+    let found = parsed.get_or_init(|| parse(policy_template(template.name).unwrap_or_default()));
     template.refuse_if(!template.is(MAP), "must be a map of the template's parameters; write `{}` for none")?;
     let given = |name: &str| template.entries().find(|parameter| parameter.name == name);
     let mut needed = found["Parameters"].as_object().into_iter().flat_map(|parameters| parameters.keys());
     if let Some(missing) = needed.find(|name| given(name).is_none()) {
         return template.refuse(format!("needs the parameter `{missing}`"));
     }
-    let fill = |value: &Value| Some(Tree::from(given(value.get("Ref")?.as_str()?)?).or(Tree::NULL));
+    let fill = |value: &Value| {
+        let (_, name) = value.as_object()?.iter().next().filter(|(key, _)| *key == "Ref")?;
+        Some(Tree::from(given(name.as_str()?)?).or(Tree::NULL))
+    };
     Ok(from_json(&found["Definition"], &fill).at(template.place))
 }
 
 /// A piece of AWS's data, with the parts that `fill` knows replaced.
-pub(super) fn from_json<'d>(value: &Value, fill: &impl Fn(&Value) -> Option<Tree<'d>>) -> Tree<'d> {
+pub(super) fn from_json<'d>(value: &'static Value, fill: &impl Fn(&Value) -> Option<Tree<'d>>) -> Tree<'d> {
     fill(value).unwrap_or_else(|| match value {
         Value::Null => Tree::NULL,
         Value::Bool(value) => (*value).into(),
         Value::Number(number) => Tree::scalar(Kind::Integer, number.to_string()),
-        Value::String(text) => text.into(),
+        Value::String(text) => text.as_str().into(),
         Value::Array(items) => Tree::list(items.iter().map(|item| from_json(item, fill))),
-        Value::Object(entries) => Tree::map(entries.iter().map(|(key, value)| (key, from_json(value, fill)))),
+        Value::Object(entries) => Tree::map(entries.iter().map(|(key, value)| (key.as_str(), from_json(value, fill)))),
     })
 }
 

@@ -28,6 +28,7 @@ use self::output::{Made, Owner, Sam};
 use self::shapes::{Shape, resource};
 pub(crate) use self::values::DIGEST_LENGTH;
 use crate::Refusal;
+use crate::refusal::MAX_NODES;
 use crate::tree::Tree;
 
 const TYPE_PREFIX: &str = "AWS::Serverless::";
@@ -112,6 +113,9 @@ fn check_sections(template: &Template) -> Vec<Refusal> {
 impl<'d> Sam<'d> {
     /// Runs one expansion, and takes back the resources that it made if it stops.
     fn attempt(&mut self, source: Node<'d>, expand: impl FnOnce(&mut Self) -> Outcome) {
+        if self.size > MAX_NODES {
+            return;
+        }
         let (resources, aliases) = (self.resources.len(), self.aliases.len());
         if let Err(stop) = expand(self) {
             self.resources.truncate(resources);

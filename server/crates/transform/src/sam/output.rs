@@ -11,6 +11,7 @@ use super::api::Route;
 use super::field::{Deployment, Field, Outcome, Stop};
 use super::values::{is_alphanumeric, tags};
 use crate::Refusal;
+use crate::refusal::MAX_NODES;
 use crate::tree::{Tree, map};
 
 /// The types that `PropagateTags` reaches.
@@ -110,6 +111,8 @@ pub(super) struct Sam<'d> {
     pub routes: Ordered<&'d str, Vec<Route<'d>>>,
     /// The conditions of those who use each shared resource.
     users: FxHashMap<&'static str, Ordered<Option<&'d str>, ()>>,
+    /// The number of nodes made.
+    pub size: usize,
     pub refusals: Vec<Refusal>,
 }
 
@@ -125,6 +128,7 @@ impl<'d> Sam<'d> {
             replaced: FxHashMap::default(),
             routes: Ordered::default(),
             users: FxHashMap::default(),
+            size: 0,
             refusals: Vec::new(),
         }
     }
@@ -148,6 +152,10 @@ impl<'d> Sam<'d> {
             ));
         }
         propagate(owner, type_name, &mut properties);
+        self.size += properties.size();
+        if self.size > MAX_NODES {
+            return Err(Stop(Some(Refusal::too_large(owner.key, "SAM makes"))));
+        }
         let [deletion, replacement] = owner.policies;
         let body = map! {
             "Type": type_name,

@@ -128,6 +128,7 @@ impl<'d> Tree<'d> {
 
     /// Sets each entry of the map `other`.
     pub fn merge(&mut self, mut other: Self) -> &mut Self {
+        self.entries().reserve(other.entries().len());
         for (key, value) in std::mem::take(other.entries()) {
             self.set(key, value);
         }
@@ -154,6 +155,16 @@ impl<'d> Tree<'d> {
             Shape::List(items) => items.iter_mut().for_each(|item| item.replace(change)),
             Shape::Map(entries) => entries.iter_mut().for_each(|(_, value)| value.replace(change)),
             Shape::Absent | Shape::Scalar(..) => {}
+        }
+    }
+
+    /// The number of nodes that it will have in a document.
+    pub fn size(&self) -> usize {
+        match &self.shape {
+            Shape::Copy(node) => node.descendants().size_hint().0,
+            Shape::List(items) => 1 + items.iter().map(Self::size).sum::<usize>(),
+            Shape::Map(entries) => 1 + entries.iter().map(|(_, value)| 1 + value.size()).sum::<usize>(),
+            Shape::Absent | Shape::Scalar(..) => 1,
         }
     }
 

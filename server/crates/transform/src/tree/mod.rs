@@ -74,7 +74,7 @@ impl<'d> Tree<'d> {
     }
 
     pub fn call(function: Function, argument: impl Into<Self>) -> Self {
-        Self::map([(function.key(), argument)])
+        Self::of_entries(vec![(function.key().into(), argument.into())])
     }
 
     /// Names the node that this is made from.

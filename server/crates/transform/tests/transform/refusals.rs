@@ -69,3 +69,18 @@ fn what_cannot_be_known_is_not_refused() {
         assert_eq!(refusals(&analysis), [""; 0], "{text}");
     }
 }
+
+#[test]
+fn expansion_past_the_limit_is_refused_once() {
+    let repeat =
+        |count: usize, entry: &str| (0..count).map(|index| entry.replace('#', &index.to_string())).collect::<String>();
+    let globals = format!("\nGlobals: {{Function: {{Layers: [{}]}}}}", repeat(2000, "a, "));
+    let text = format!("{globals}\nResources:{}", repeat(300, "\n  F#: {Type: $Function, Properties: {CODE}}"));
+    let found = refusals(&analyse(&sam(&text), &[]));
+    assert!(found.len() == 1 && found[0].starts_with("Globals: copying `Globals`"), "{found:?}");
+
+    let events = repeat(300, "E#: {Type: SNS, Properties: {Topic: t, SqsSubscription: true}}, ");
+    let text = function(&format!("PropagateTags: true, Tags: {{{}}}, Events: {{{events}}}", repeat(500, "t#: v, ")));
+    let found = refusals(&analyse(&sam(&text), &[]));
+    assert!(found.len() == 1 && found[0].contains("SAM makes more than 500000 values"), "{found:?}");
+}

@@ -91,7 +91,11 @@ pub(super) fn expand<'d>(sam: &mut Sam<'d>, owner: Owner<'d>) -> Outcome {
 
 fn check(owner: Owner) -> Outcome {
     for (name, other) in EXCLUSIONS {
-        owner.get(name).on().zip(owner.get(other).on()).map_or(Ok(()), |(field, other)| field.excludes(other))?;
+        owner
+            .get(name)
+            .on()
+            .filter(|_| owner.get(other).is_on())
+            .map_or(Ok(()), |field| field.excludes(owner.get(other)))?;
     }
     NEEDS.iter().try_for_each(|(name, other)| owner.get(name).needs(owner.get(other)))?;
 
