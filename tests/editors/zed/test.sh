@@ -10,7 +10,8 @@ mkdir -p "$extension" "$home"/{.config/zed,bin,shop}
 cp "$root/editors/zed/extension.toml" "$extension"
 cp "$2" "$extension/extension.wasm"
 cp "$CFNLS" "$home/bin/cfnls"
-echo "export PATH=$home/bin:$SCRATCH/node/bin:/usr/bin:/bin" >"$home/.profile"
+# Node.js would look for its OpenSSL configuration in the cache.
+echo "export OPENSSL_CONF=/dev/null PATH=$home/bin:$SCRATCH/node/bin:/usr/bin:/bin" >"$home/.profile"
 cp -r "$root/tests/editors/node_modules" "$home/bin"
 # Only Zed's YAML server knows of `$schema`, and so finds the second mistake.
 echo '{"properties": {"Description": {"maxLength": 1}}}' >"$home/shop/schema.json"
@@ -29,6 +30,7 @@ cat >"$home/.config/zed/settings.json" <<JSON
   "telemetry": { "diagnostics": false, "metrics": false },
   "auto_update": false,
   "auto_install_extensions": { "html": false },
+  "languages": { "YAML": { "prettier": { "allowed": false } } },
   "disable_ai": true,
   "session": { "trust_all_worktrees": true },
   "lsp": {
@@ -63,6 +65,8 @@ wait_for() {
 
 started=()
 finish() {
+  local status=$?
+  [ $status -eq 0 ] || tail -n 40 "$SCRATCH/zed.log" >&2 || true
   [ -z "${SCREENSHOT:-}" ] || import -window root "$SCREENSHOT" || true
   kill "${started[@]}" || true
   wait
