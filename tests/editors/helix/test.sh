@@ -44,6 +44,9 @@ wait_for() {
   done
 }
 
+# Goes to the first diagnostic, which Helix then spells out.
+finds() { press '[D' && shows "$1"; }
+
 open() {
   press ":open $1" Enter
   wait_for shows "NOR .* $1"
@@ -52,13 +55,11 @@ open() {
 terminal new-session -d -x 160 -y 50 hx topic.yaml
 trap 'terminal kill-server' EXIT
 
-wait_for shows 'NOR .*● '
-press ']d'
-wait_for shows 'has no property'
+wait_for finds 'has no property'
 echo 'ok: a diagnostic'
 
 press Space a
-wait_for shows 'TopicName'
+wait_for shows 'Change to'
 press Enter
 wait_for shows 'TopicName: !Ref'
 press :write Enter
@@ -76,9 +77,7 @@ wait_for grep -qx '      DisplayName: Shop' topic.yaml
 echo 'ok: a completion'
 
 open other.yaml
-wait_for shows 'NOR .*● '
-press ']d'
-wait_for shows 'keys must be unique'
+wait_for finds 'keys must be unique'
 press xd :format Enter
 wait_for shows 'name: one'
 echo 'ok: the YAML server still checks and formats other files'

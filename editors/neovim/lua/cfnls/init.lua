@@ -39,6 +39,17 @@ local subcommands = {
   convert = {
     formats = { 'json', 'yaml' },
     run = function(format)
+      -- The server's edit may come before or after its answer.
+      vim.api.nvim_create_autocmd('TextChanged', {
+        buffer = 0,
+        once = true,
+        callback = function(event)
+          local text = table.concat(vim.api.nvim_buf_get_lines(event.buf, 0, -1, false))
+          if vim.endswith(vim.bo[event.buf].filetype, '.cloudformation') then
+            vim.bo[event.buf].filetype = format_of(text) .. '.cloudformation'
+          end
+        end,
+      })
       execute('cfnls.convert', format)
     end,
   },

@@ -107,3 +107,17 @@ fn write_zip(path: &Path, members: &[Member]) -> Result<()> {
     zip.finish()?;
     Ok(())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_extensions_have_the_version_of_the_server() {
+        for manifest in ["vscode/package.json", "zed/Cargo.toml", "zed/extension.toml"] {
+            let text = fs::read_to_string(workspace_root().join("editors").join(manifest)).unwrap();
+            let line = text.lines().find(|line| line.trim_start_matches([' ', '"']).starts_with("version"));
+            assert!(line.unwrap().contains(&format!("\"{VERSION}\"")), "{manifest}");
+        }
+    }
+}
