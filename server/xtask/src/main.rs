@@ -1,5 +1,6 @@
 //! Maintenance tasks, run as `cargo xtask TASK`. Each task is a module.
 
+mod bench;
 mod compare;
 mod data;
 mod descriptions;
@@ -10,11 +11,18 @@ mod json;
 mod packages;
 mod shell;
 
+use std::path::PathBuf;
+
 use clap::Parser;
 
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask", about)]
 enum Task {
+    /// Time cfnls beside cfn-lint and cloudformation-validate
+    Bench {
+        /// A folder of templates to check [default: generated ones]
+        folder: Option<PathBuf>,
+    },
     /// Show where cfnls and cfn-lint differ
     Compare(compare::Arguments),
     /// Rebuild the snapshot of AWS facts from the pinned packages
@@ -33,6 +41,7 @@ enum Task {
 
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
+        Task::Bench { folder } => bench::run_on(folder.as_deref()),
         Task::Compare(arguments) => compare::run(&arguments),
         Task::Data => data::run(),
         Task::Dist(arguments) => dist::run(arguments),

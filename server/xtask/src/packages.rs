@@ -13,7 +13,7 @@ use zip::ZipArchive;
 use crate::shell::{npm, run, workspace_root};
 
 // NOTICE names these versions too.
-const CFN_LINT: &str = "1.64.0";
+pub const CFN_LINT: &str = "1.64.0";
 const IAM_DATA: &str = "0.1.202610271";
 const SAM_TRANSLATOR: &str = "1.115.0";
 const SERVICE_SPEC: &str = "0.1.239";

@@ -17,7 +17,7 @@ static MISPLACED: Rule = Rule {
     id: "EX003",
     title: "A function is used only where CloudFormation evaluates it",
     reason: "Conditions are worked out before other stacks are read, the functions of `Rules` exist only there, and \
-             a `Ref` takes another only under `AWS::LanguageExtensions`.",
+             `Ref` takes a function only under `AWS::LanguageExtensions`.",
     example: Example {
         bad: "Conditions:\n  IsStable: !Equals [!Select [0, !Split ['-', !ImportValue release]], stable]",
         mend: ("!ImportValue release", "!Ref AWS::StackName"),
@@ -57,11 +57,11 @@ fn misplaced<'a>(cx: &mut Context<'a>, call: Node<'a>) -> Outcome {
         {
             cx.report(&MISPLACED, call, format!("`{}` can be used only in `Rules`", function.key()));
         }
-        Ref if argument.function() == Some(Ref) => {
+        Ref if argument.function().is_some_and(|inner| inner != Transform) && !is_told(cx, argument) => {
             let edit = fixes::add_transform(cx.analysis.written(), LANGUAGE_EXTENSIONS).known()?;
-            let message = format!("a `Ref` takes another only under the `{LANGUAGE_EXTENSIONS}` transform");
+            let message = format!("`Ref` takes a function only under the `{LANGUAGE_EXTENSIONS}` transform");
             let finding = cx.report(&MISPLACED, argument, message);
-            finding.fix(Safety::Unsafe, "Keep only one `Ref`", [fixes::replace(call, argument)]);
+            finding.fix(Safety::Unsafe, "Remove the outer `Ref`", [fixes::replace(call, argument)]);
             finding.fix(Safety::Unsafe, format!("Add the `{LANGUAGE_EXTENSIONS}` transform"), [edit]);
         }
         _ => {}

@@ -99,8 +99,8 @@ Metadata:
 
 fn reference<'a>(cx: &mut Context<'a>, call: Node<'a>) -> Outcome {
     let mut call = Call::new(cx, call)?;
-    // A `Ref` in a `Ref` has a rule of its own.
-    call.text(call.argument, "the name", Nested::UnlessExtended(&[Function::Ref]));
+    // Whether a function may stand here is a rule of its own.
+    call.text(call.argument, "the name", Nested::Any);
     Ok(())
 }
 

@@ -29,6 +29,8 @@ fn module<'a>(cx: &mut Context<'a>, resource: Resource<'a>) -> Outcome {
             below("Metadata", "AWS::CloudFormation::Module"),
         ];
         for entry in refused.into_iter().flatten() {
+            // What is wrong inside it no longer matters.
+            cx.findings.retain(|finding| !entry.span().contains(finding.span));
             cx.report(&MODULE, entry, format!("a module cannot have `{}`", entry.name()));
         }
     }

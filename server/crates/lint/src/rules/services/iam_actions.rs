@@ -11,7 +11,7 @@ use crate::rule::{Check, Example};
 use crate::rules::Rules;
 use crate::wording::{self, quote};
 
-pub(super) static RULES: Rules = &[&ACTION, &RESOURCES];
+pub(super) static RULES: Rules = &[&ACTION, &OTHER_ACTION, &RESOURCES];
 
 static ACTION: Rule = Rule {
     id: "W3037",
@@ -27,7 +27,17 @@ Properties:
       - {Effect: Allow, Action: sqs:SendMesage, Resource: '*'}",
         mend: ("Mesage", "Message"),
     },
-    // The policies that IAM's own rules walk are checked from there.
+    check: Check::Elsewhere,
+};
+
+static OTHER_ACTION: Rule = Rule {
+    id: "WX006",
+    title: "An action in SAM's `Policies` or in a Lambda permission exists",
+    reason: "The stack deploys with a misspelt action, and the call is denied later.",
+    example: Example {
+        bad: "Type: AWS::Lambda::Permission\nProperties: {FunctionName: shop, Principal: sns.amazonaws.com, Action: lambda:Invoke}",
+        mend: ("Invoke", "InvokeFunction"),
+    },
     check: Check::At(
         &[
             "AWS::Lambda::Permission",
@@ -63,7 +73,7 @@ pub(super) fn check<'a>(cx: &mut Context<'a>, type_name: &str, statement: Node<'
         _ => None,
     };
     for key in ["Action", "NotAction"] {
-        each_value(cx, statement, key, |cx, node| action(cx, node, own_service));
+        each_value(cx, statement, key, |cx, node| action(cx, &ACTION, node, own_service));
     }
     if type_name.starts_with("AWS::IAM::") && cx.settings.selection.is_on(&RESOURCES) {
         each_value(cx, statement, "Action", |cx, node| resources(cx, statement, node));
@@ -72,29 +82,29 @@ pub(super) fn check<'a>(cx: &mut Context<'a>, type_name: &str, statement: Node<'
 
 fn other_statements<'a>(cx: &mut Context<'a>, statements: Node<'a>) -> Outcome {
     for statement in cx.select(statements, if statements.is_list() { "*" } else { "" }) {
-        each_value(cx, statement.node, "Action", |cx, node| action(cx, node, None));
+        each_value(cx, statement.node, "Action", |cx, node| action(cx, &OTHER_ACTION, node, None));
     }
     Ok(())
 }
 
-fn action<'a>(cx: &mut Context<'a>, node: Node<'a>, own_service: Option<&str>) -> Outcome {
+fn action<'a>(cx: &mut Context<'a>, rule: &'static Rule, node: Node<'a>, own_service: Option<&str>) -> Outcome {
     let typed =
         cx.literal(node).and(Name::of(node).filter(|name| name.text != "*" && !name.text.contains("${")).known())?;
     let Some((prefix, name)) = typed.text.split_once(':') else {
-        cx.report(&ACTION, typed, format!("{} is not an action, which is written `service:Action`", quote(typed.text)));
+        cx.report(rule, typed, format!("{} is not an action, which is written `service:Action`", quote(typed.text)));
         return Ok(());
     };
     let Some(service) = Service::find(prefix) else {
-        let finding = cx.report(&ACTION, typed, format!("IAM knows no service {}", quote(prefix)));
+        let finding = cx.report(rule, typed, format!("IAM knows no service {}", quote(prefix)));
         finding.respell(typed, &format!("{}:{name}", wording::closest(prefix, Service::prefixes()).known()?));
         return Ok(());
     };
     if let Some(own) = own_service.filter(|own| !own.eq_ignore_ascii_case(prefix)) {
-        cx.report(&ACTION, typed, format!("this policy can grant only `{own}:` actions"));
+        cx.report(rule, typed, format!("this policy can grant only `{own}:` actions"));
     } else if service.action(name).is_none()
         && !service.actions.iter().any(|known| covers(name.as_bytes(), known.name.as_bytes()))
     {
-        let finding = cx.report(&ACTION, typed, format!("`{prefix}` has no action {}", quote(name)));
+        let finding = cx.report(rule, typed, format!("`{prefix}` has no action {}", quote(name)));
         finding.suggest(typed, service.actions.iter().map(|known| format!("{prefix}:{}", known.name)));
     }
     Ok(())

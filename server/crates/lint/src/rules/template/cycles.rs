@@ -1,5 +1,5 @@
 use cfnls_grammar::Entry;
-use cfnls_model::{Owner, Reference, Section, Template};
+use cfnls_model::{Owner, Reference, Resource, Section, Template};
 use petgraph::algo::{astar, kosaraju_scc};
 use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::EdgeRef;
@@ -10,7 +10,7 @@ use crate::context::{Context, Outcome};
 use crate::rule::{Check, Example};
 use crate::rules::Rules;
 
-pub(super) static RULES: Rules = &[&RESOURCES, &CONDITIONS];
+pub(super) static RULES: Rules = &[&RESOURCES, &THROUGH_SAM, &CONDITIONS];
 
 static RESOURCES: Rule = Rule {
     id: "E3004",
@@ -29,6 +29,30 @@ Resources:
         mend: ("\n    DependsOn: Alerts", ""),
     },
     check: Check::Template(|cx| circles(cx, Section::Resources, &RESOURCES)),
+};
+
+static THROUGH_SAM: Rule = Rule {
+    id: "EX005",
+    title: "What SAM makes of the resources has no circle of dependencies",
+    reason: "SAM adds dependencies that the template does not show: a bucket waits for the function that it \
+             notifies, and an API for the functions behind it. The transform succeeds, and the deployment fails.",
+    example: Example {
+        bad: r"
+Transform: AWS::Serverless-2016-10-31
+Resources:
+  Uploads:
+    Type: AWS::S3::Bucket
+  Worker:
+    Type: AWS::Serverless::Function
+    Properties:
+      PackageType: Image
+      ImageUri: !ImportValue image
+      Description: !Ref Uploads
+      Events:
+        Upload: {Type: S3, Properties: {Bucket: !Ref Uploads, Events: 's3:ObjectCreated:*'}}",
+        mend: ("Description: !Ref Uploads", "Description: reads the uploads"),
+    },
+    check: Check::Elsewhere,
 };
 
 static CONDITIONS: Rule = Rule {
@@ -57,6 +81,10 @@ fn circles<'a>(cx: &mut Context<'a>, section: Section, rule: &'static Rule) -> O
             .filter(|edge| inside.contains(&edge.target()))
             .collect();
         edges.sort_by_key(|edge| (edge.weight().node.is_generated(), edge.weight().node.id()));
+        let is_made_by_sam =
+            |index: &NodeIndex| cx.template.resource(graph[*index].name()).is_none_or(Resource::is_serverless);
+        let rule =
+            if section == Section::Resources && members.iter().any(is_made_by_sam) { &THROUGH_SAM } else { rule };
         let mut reported = FxHashSet::default();
         for edge in edges {
             let name = |index: NodeIndex| written_name(cx, graph[index]);
