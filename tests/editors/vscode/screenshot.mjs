@@ -36,11 +36,11 @@ await withWorkbench(process.env.VSIX, folder, async (workbench) => {
   await keyboard.press('Control+B');
   await workbench.run('cfnls: Show Resource Graph');
   await workbench.webview.locator('svg').waitFor();
-  await page.setViewportSize({ width: 1200, height: 580 });
+  await page.setViewportSize({ width: 1200, height: 540 });
   await workbench.focus('template.yaml');
   await keyboard.press('Control+End');
   await keyboard.press('ArrowLeft');
   await workbench.run('Show or Focus Hover');
-  await workbench.see('.monaco-hover', /Quick Fix\.\.\./);
+  await workbench.see('.monaco-hover', 'Quick Fix');
   await page.screenshot({ path: process.argv[2] });
 });
