@@ -167,6 +167,11 @@ impl Document {
         &self.tree.errors
     }
 
+    /// The errors that hide a part of the text, as a trailing comma does not.
+    pub fn fatal_errors(&self) -> impl Iterator<Item = &SyntaxError> {
+        self.errors().iter().filter(|error| error.kind != SyntaxErrorKind::TrailingComma)
+    }
+
     /// Each comment from its `#` to the end of its line, in order.
     pub fn comments(&self) -> &[Span] {
         &self.tree.comments

@@ -21,8 +21,3 @@ pub fn printable(text: &str) -> Cow<'_, str> {
 pub fn say(label: &str, message: impl AsRef<str>) {
     _ = writeln!(std::io::stderr(), "{label}: {}", printable(message.as_ref()));
 }
-
-/// "1 file", "2 files".
-pub fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
-}

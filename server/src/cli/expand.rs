@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 use cfnls_format::Refusal;
-use cfnls_grammar::{Document, Format, SyntaxErrorKind};
+use cfnls_grammar::{Document, Format};
 use cfnls_lint::Config;
 use cfnls_model::SERVERLESS;
 use cfnls_schema::Region;
@@ -66,8 +66,7 @@ pub fn run(mut arguments: Arguments) -> Result<ExitCode> {
 /// Why the deployed template cannot be known.
 pub fn obstacles(analysis: &Analysis) -> Vec<Refusal> {
     let written = analysis.written().document();
-    let errors = written.errors().iter().filter(|error| error.kind != SyntaxErrorKind::TrailingComma);
-    let errors = errors.map(|error| (error.span, &error.message));
+    let errors = written.fatal_errors().map(|error| (error.span, &error.message));
     let refused = analysis.refusals().iter().map(|refusal| (written.node(refusal.node).span(), &refusal.message));
     let mut refusals: Vec<_> =
         errors.chain(refused).map(|(span, cause)| Refusal { span: Some(span), cause: cause.clone() }).collect();

@@ -2,10 +2,10 @@
 
 use annotate_snippets::{Annotation, AnnotationKind, Group, Origin, Renderer, Snippet};
 use cfnls_grammar::Span;
-use cfnls_lint::{Level, Safety};
+use cfnls_lint::{Finding, Level, Safety, count};
 
 use super::{Located, Report};
-use crate::terminal::{count, printable};
+use crate::terminal::printable;
 
 /// A longer line, such as all of a minified template, is named and not shown.
 const MAX_LINE: usize = 2000;
@@ -32,7 +32,15 @@ fn group(Located { report, finding, start, .. }: Located<'_>) -> Group<'_> {
     let related = finding.related.iter();
     group
         .elements(related.filter_map(|it| snippet(report, it.span, AnnotationKind::Context, Some(&it.message))))
-        .elements(finding.help.iter().map(|help| annotate_snippets::Level::HELP.message(printable(help))))
+        .elements(way_out(finding).map(|help| annotate_snippets::Level::HELP.message(printable(&help).into_owned())))
+}
+
+/// The help, or else what the best fix does.
+fn way_out(finding: &Finding) -> Option<String> {
+    finding.help.clone().or_else(|| {
+        let (first, rest) = finding.fixes.first()?.title.split_at_checked(1)?;
+        Some(first.to_lowercase() + rest)
+    })
 }
 
 /// The line on which `span` starts.

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use cfnls_grammar::{Document, Format, Function, Kind, Style};
+use cfnls_grammar::{Document, Format, Function, Kind, Node, Style};
 
 use crate::layout::{Layout, line_break};
 use crate::meaning::{ensure_means, ensure_well_formed, is_respelt};
 use crate::writer::Writer;
-use crate::{FunctionForm, Options, Refusal, Value, format, join};
+use crate::{FunctionForm, Options, Refusal, Value, format, join_as_sub};
 
 pub struct Conversion {
     pub text: String,
@@ -27,10 +27,7 @@ pub fn convert(document: &Document, to: Format, options: Options, cleans: bool) 
         return Ok(Conversion { text: format(document, Options { functions, ..options })?, notes: Vec::new() });
     }
     ensure_keys_fit(document)?;
-    let mut value = Value::of(root);
-    if cleans {
-        join::to_sub(&mut value);
-    }
+    let value = if cleans { cleaned(root) } else { Value::of(root) };
     Ok(Conversion { text: write_value(document, &value, to, options)?, notes: notes(document) })
 }
 
@@ -56,6 +53,10 @@ fn write_value(document: &Document, value: &Value, to: Format, options: Options)
     let written = Document::parse(&text);
     ensure_means(&written, value)?;
     format(&written, Options { functions: None, ..options })
+}
+
+fn cleaned(node: Node) -> Value {
+    join_as_sub(node, cleaned).unwrap_or_else(|| Value::of_parts(node, cleaned))
 }
 
 fn dot_attribute(call: &mut Value) {

@@ -1,4 +1,5 @@
-use cfnls_grammar::{NodeId, Span};
+use cfnls_grammar::{Node, NodeId, Span};
+use cfnls_model::{Section, Template};
 
 use crate::Value;
 
@@ -15,6 +16,22 @@ pub enum Edit {
     Remove { node: NodeId },
     /// Replaces text as it stands, such as a name inside a string.
     Text(TextEdit),
+}
+
+impl Edit {
+    /// Adds a top-level key in its customary place.
+    pub fn add_section(template: &Template, key: &str, value: Value) -> Self {
+        let before = template.key_after(key).map(Node::id);
+        Self::InsertEntry { map: template.root().id(), before, key: key.to_owned(), value }
+    }
+
+    /// Adds an entry to a section, and the section if there is none.
+    pub fn declare(template: &Template, section: Section, name: &str, value: Value) -> Self {
+        match template.section(section) {
+            Some(existing) => Self::InsertEntry { map: existing.value.id(), before: None, key: name.to_owned(), value },
+            None => Self::add_section(template, section.key(), Value::map([(name, value)])),
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -1,73 +1,82 @@
 //! Rewrites `Fn::Join` as `Fn::Sub`.
 
-use cfnls_grammar::Function;
+use cfnls_grammar::{Function, Node};
+use cfnls_model::{is_no_value, sub};
 
 use crate::Value;
 
-/// Rewrites each join below `value` whose result is sure to stay the same.
-pub(crate) fn to_sub(value: &mut Value) {
-    value.for_each_call(&mut |call| {
-        if let Some(rewritten) = rewrite(call) {
-            *call = rewritten;
-        }
-    });
+enum Piece<'d> {
+    Text(String),
+    /// What can stand between `${` and `}` as it is.
+    Name(String),
+    /// A call that needs a variable.
+    Call(Node<'d>),
 }
 
-fn rewrite(call: &Value) -> Option<Value> {
-    let Value::Call(Function::Join, argument) = call else { return None };
-    let Value::List(arguments) = &**argument else { return None };
-    let [Value::Text(separator), Value::List(parts)] = &arguments[..] else { return None };
-    let taken: Vec<_> = parts.iter().filter_map(placeholder).collect();
-    let mut free_names = (1..).map(|number| format!("Param{number}")).filter(|name| !taken.contains(name));
-    let (mut template, mut literal, mut variables) = (String::new(), String::new(), Vec::new());
-    for (index, part) in parts.iter().enumerate() {
-        literal += if index == 0 { "" } else { separator };
-        match part {
-            Value::Text(text) => literal += text,
-            Value::Call(..) if !may_vanish(part) => {
-                let name = placeholder(part).or_else(|| {
-                    variables.push((free_names.next()?, part.clone()));
-                    variables.last().map(|(name, _)| name.clone())
-                })?;
-                template += &format!("{}${{{name}}}", escaped(&std::mem::take(&mut literal))?);
+/// The `Fn::Sub`, or the plain string, that is sure to mean the same as the `Fn::Join` at `call`.
+/// `spell` gives the value of each variable.
+pub fn join_as_sub<'d>(call: Node<'d>, spell: impl Fn(Node<'d>) -> Value) -> Option<Value> {
+    let pieces = joined(call.argument_of(Function::Join)?)?;
+    let is_taken = |name: &String| pieces.iter().any(|piece| matches!(piece, Piece::Name(used) if used == name));
+    let mut free_names = (1..).map(|number| format!("Param{number}")).filter(|name| !is_taken(name));
+    let (mut string, mut literal, mut variables) = (String::new(), String::new(), Vec::new());
+    for piece in &pieces {
+        let name = match piece {
+            Piece::Text(text) => {
+                literal += text;
+                continue;
             }
-            _ => return None,
-        }
+            Piece::Name(name) => name,
+            Piece::Call(item) => &variables.push_mut((free_names.next()?, spell(*item))).0,
+        };
+        string += &format!("{}${{{name}}}", escaped(&std::mem::take(&mut literal))?);
     }
-    if template.is_empty() {
+    if string.is_empty() {
         return Some(Value::Text(literal));
     }
-    let template = Value::Text(template + &escaped(&literal)?);
-    let argument = if variables.is_empty() { template } else { vec![template, Value::Map(variables)].into() };
+    let string = Value::Text(string + &escaped(&literal)?);
+    let argument = if variables.is_empty() { string } else { vec![string, Value::Map(variables)].into() };
     Some(Value::call(Function::Sub, argument))
 }
 
-/// What stands for `part` between `${` and `}`, if it needs no variable.
-fn placeholder(part: &Value) -> Option<String> {
-    let is_name = |name: &String| name.chars().all(|letter| letter.is_ascii_alphanumeric() || ":.".contains(letter));
-    match part {
-        Value::Call(Function::GetAtt, argument) => argument.dotted().filter(is_name),
-        Value::Call(Function::Ref, argument) => match &**argument {
-            Value::Text(name) if !name.contains('.') => Some(name.clone()).filter(is_name),
-            _ => None,
-        },
-        _ => None,
+fn joined(operands: Node<'_>) -> Option<Vec<Piece<'_>>> {
+    let [delimiter, list] = operands.tuple()?;
+    // A join drops an item that is `AWS::NoValue`, and its delimiter. An include may be any number of items.
+    let may_vanish = |node: Node| is_no_value(node) || node.function() == Some(Function::Transform);
+    if !list.is_list() || list.descendants().any(may_vanish) {
+        return None;
     }
+    let mut pieces = Vec::new();
+    for (index, item) in list.items().enumerate() {
+        if index > 0 {
+            pieces.push(Piece::Text(delimiter.as_str()?.to_owned()));
+        }
+        pieces.extend(inlined(item).or_else(|| item.function().map(|_| vec![Piece::Call(item)]))?);
+    }
+    Some(pieces)
 }
 
-/// A join drops an item that is `AWS::NoValue`, and its separator. An include may be any number of items.
-fn may_vanish(part: &Value) -> bool {
-    match part {
-        Value::Call(Function::Ref, name) => **name == "AWS::NoValue".into(),
-        Value::Call(Function::Transform, _) => true,
-        Value::Call(Function::If | Function::Select | Function::FindInMap, argument) => may_vanish(argument),
-        Value::List(items) => items.iter().any(may_vanish),
-        Value::Map(entries) => entries.iter().any(|(_, value)| may_vanish(value)),
-        _ => false,
-    }
+/// An item as a part of the string, if it needs no variable.
+fn inlined(item: Node<'_>) -> Option<Vec<Piece<'_>>> {
+    let Some((function, argument)) = item.call() else {
+        let text = item.deployed_text().filter(|text| Some(&**text) == item.text())?;
+        return Some(vec![Piece::Text(text.into_owned())]);
+    };
+    let piece = |part| match part {
+        sub::Part::Text(text) => Piece::Text(text.to_owned()),
+        sub::Part::Variable(variable) => Piece::Name(variable.name.to_owned()),
+    };
+    let name = match (function, Value::of(item)) {
+        (Function::Sub, _) => return Some(sub::parts(argument.as_str()?).map(piece).collect()),
+        (Function::Ref, _) => argument.as_str().filter(|name| !name.contains('.'))?.to_owned(),
+        (Function::GetAtt, Value::Call(_, parts)) => parts.dotted()?,
+        _ => return None,
+    };
+    name.chars().all(|letter| letter.is_ascii_alphanumeric() || ":.".contains(letter)).then(|| vec![Piece::Name(name)])
 }
 
-/// `None` if a `${` is left open, as it would swallow the next placeholder.
+/// `None` if a `${` is left open, as it would swallow the next name, or if a loop would fill in a `&{`.
 fn escaped(literal: &str) -> Option<String> {
-    literal.split("${").skip(1).all(|rest| rest.contains('}')).then(|| literal.replace("${", "${!"))
+    let is_closed = literal.split("${").skip(1).all(|rest| rest.contains('}'));
+    (is_closed && !literal.contains("&{")).then(|| literal.replace("${", "${!"))
 }

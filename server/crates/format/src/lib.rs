@@ -20,6 +20,7 @@ pub use convert::{Conversion, convert, write};
 pub use edit::{Edit, TextEdit, apply};
 pub use editor::{text_edits, text_edits_in};
 pub use formatter::{FunctionForm, Options, format, format_range};
+pub use join::join_as_sub;
 pub use layout::{Layout, line_break};
 pub use meaning::Refusal;
 pub use quote::can_be_plain;

@@ -1,6 +1,6 @@
 //! What a document means whatever its spelling, and the check that a rewrite has kept it.
 
-use cfnls_grammar::{Document, Function, Kind, Node, Span, SyntaxErrorKind};
+use cfnls_grammar::{Document, Function, Kind, Node, Span};
 
 use crate::Value;
 
@@ -25,12 +25,17 @@ impl Refusal {
 impl Value {
     /// What `node` means: aliases are expanded, and a `GetAtt` is a list.
     pub(crate) fn of(node: Node) -> Self {
+        Self::of_parts(node, Self::of)
+    }
+
+    /// What `node` means, given what the nodes right below it do.
+    pub(crate) fn of_parts(node: Node, part: fn(Node) -> Self) -> Self {
         if let Some((function, argument)) = call(node) {
             return match argument.as_str().and_then(|dotted| dotted.split_once('.')) {
                 Some((name, attribute)) if function == Function::GetAtt => {
                     Self::call(function, vec![name.into(), attribute.into()])
                 }
-                _ => Self::call(function, Self::of(argument)),
+                _ => Self::call(function, part(argument)),
             };
         }
         let deployed = |scalar: Node| scalar.deployed_text().unwrap_or_default().into_owned();
@@ -40,8 +45,8 @@ impl Value {
             Kind::Integer | Kind::Float if is_respelt(node) => Self::Number(deployed(node)),
             Kind::Integer | Kind::Float => Self::Number(node.text().unwrap_or_default().to_owned()),
             Kind::String => Self::Text(deployed(node)),
-            Kind::List => Self::List(node.items().map(Self::of).collect()),
-            Kind::Map => Self::Map(node.entries().map(|entry| (deployed(entry.key), Self::of(entry.value))).collect()),
+            Kind::List => Self::List(node.items().map(part).collect()),
+            Kind::Map => Self::Map(node.entries().map(|entry| (deployed(entry.key), part(entry.value))).collect()),
         }
     }
 }
@@ -65,7 +70,7 @@ pub(crate) fn is_respelt(node: Node) -> bool {
 }
 
 pub(crate) fn ensure_well_formed(document: &Document) -> Result<(), Refusal> {
-    match document.errors().iter().find(|error| error.kind != SyntaxErrorKind::TrailingComma) {
+    match document.fatal_errors().next() {
         Some(error) => Err(Refusal::at(error.span, &error.message)),
         None => Ok(()),
     }

@@ -2,7 +2,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use cfnls_grammar::{Document, Node};
-use cfnls_model::{Inputs, Resource, Section, Template};
+use cfnls_model::{Inputs, Resource, Template};
 use cfnls_schema::{Region, ResourceType};
 use cfnls_transform::Analysis;
 
@@ -72,17 +72,6 @@ impl<'a> Context<'a> {
     /// The written node that a node of any stage comes from.
     pub(crate) fn origin(self, node: Node) -> Node<'a> {
         self.document().node(node.origin())
-    }
-
-    /// The letters and digits of `wish`, numbered if a parameter, resource or condition has that name.
-    pub(crate) fn free_name(self, wish: &str) -> String {
-        let stem: String = wish.chars().filter(char::is_ascii_alphanumeric).collect();
-        let is_free = |name: &String| {
-            let declares = |section| self.template().find(section, name).is_some();
-            self.resource(name).is_none() && !declares(Section::Parameters) && !declares(Section::Conditions)
-        };
-        let numbered = (2..).map(|number| format!("{stem}{number}"));
-        std::iter::once(stem.clone()).chain(numbered).find(is_free).unwrap_or_default()
     }
 
     /// The parameter values that the user gave. The region is only assumed, so it stays symbolic.

@@ -10,8 +10,8 @@ use std::sync::LazyLock;
 
 use cfnls_grammar::{Document, Function, Kind, Node, NodeId};
 use cfnls_model::{
-    Branch, Candidate, Choice, Inputs, LOOP_PREFIX, Name, Resolver, Resource, Scenario, Section, Template, is_no_value,
-    value_function,
+    Branch, Candidate, Choice, Inputs, Name, Resolver, Resource, Scenario, Section, Template, is_no_value,
+    supplies_keys, value_function,
 };
 use cfnls_schema::Region;
 use cfnls_transform::Analysis;
@@ -187,7 +187,8 @@ impl<'a> Context<'a> {
     /// The items of the list at `path` that are deployed; none if it is absent.
     pub fn items(&self, node: Node<'a>, path: &str) -> Outcome<Vec<Node<'a>>> {
         let Some(list) = self.get(node, path)? else { return Ok(Vec::new()) };
-        list.is_list().then_some(()).known()?;
+        let is_include = |item: Node| item.function() == Some(Function::Transform);
+        (list.is_list() && !list.items().any(is_include)).then_some(()).known()?;
         list.items().filter_map(|item| self.decide(item).transpose()).collect()
     }
 
@@ -282,9 +283,4 @@ pub(crate) fn is_closed(node: Node) -> bool {
             && !node.is_incomplete()
             && value_function(node).is_none()
             && !node.entries().any(|entry| supplies_keys(entry.name()))
-}
-
-/// Whether a key is an include, a macro or a loop, and so stands for other keys.
-pub(crate) fn supplies_keys(key: &str) -> bool {
-    key == Function::Transform.key() || key.starts_with(LOOP_PREFIX)
 }

@@ -10,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::context::Context;
 use crate::names::Names;
 use crate::rule::Check;
-use crate::{Finding, Level, Rule, Settings, rules, suppress};
+use crate::{Finding, Level, Rule, Safety, Settings, rules, suppress};
 
 /// Stand-ins that let a name built from these be checked for its length and its characters.
 const SAMPLES: [(&str, &str); 2] = [("AWS::AccountId", "123456789012"), ("AWS::StackName", "stack")];
@@ -148,6 +148,8 @@ fn soften(finding: &mut Finding) {
         finding.is_doubtful = true;
         finding.message = format!("unless the macro rewrites this: {}", finding.message);
         finding.fixes.clear();
+    } else if !rules::is_about_syntax(finding.rule) {
+        finding.fixes.iter_mut().filter(|fix| fix.safety == Safety::Safe).for_each(|fix| fix.safety = Safety::Unsafe);
     }
 }
 
@@ -157,7 +159,8 @@ fn finish(mut findings: Vec<Finding>) -> Vec<Finding> {
     let mut seen = FxHashSet::default();
     findings.retain(|finding| seen.insert((finding.span, finding.rule.id, finding.message.clone())));
     for finding in findings.iter_mut().filter(|finding| !finding.circumstances.is_empty()) {
-        finding.message = format!("{} when {}", finding.message, finding.circumstances.join(" and "));
+        let comma = if finding.message.contains(", not ") { "," } else { "" };
+        finding.message = format!("{}{comma} when {}", finding.message, finding.circumstances.join(" and "));
     }
     findings
 }

@@ -2,7 +2,7 @@
 
 use cfnls_format::{Edit, Value};
 use cfnls_grammar::{Kind, Node};
-use cfnls_model::{LANGUAGE_EXTENSIONS, SERVERLESS, Section, Template};
+use cfnls_model::{LANGUAGE_EXTENSIONS, SERVERLESS, Template};
 use cfnls_schema::{Schema, Types};
 
 pub(crate) fn replace(node: Node, value: impl Into<Value>) -> Edit {
@@ -25,27 +25,13 @@ pub(crate) fn prune(mut node: Node, limit: Node) -> Edit {
     remove(node)
 }
 
-/// Adds a top-level key in its customary place.
-pub(crate) fn add_section(template: &Template, key: &str, value: Value) -> Edit {
-    let before = template.key_after(key).map(Node::id);
-    Edit::InsertEntry { map: template.root().id(), before, key: key.to_owned(), value }
-}
-
-/// Adds an entry to a section, and the section if there is none.
-pub(crate) fn declare(template: &Template, section: Section, name: &str, value: Value) -> Edit {
-    match template.section(section) {
-        Some(existing) => insert(existing.value, name, value),
-        None => add_section(template, section.key(), Value::map([(name, value)])),
-    }
-}
-
 /// Adds one of AWS's transforms, unless it is there. SAM cannot read what LanguageExtensions has yet to expand.
 pub(crate) fn add_transform(template: &Template, name: &str) -> Option<Edit> {
     if template.has_transform(name) {
         return None;
     }
     let Some(declared) = template.root().get("Transform") else {
-        return Some(add_section(template, "Transform", name.into()));
+        return Some(Edit::add_section(template, "Transform", name.into()));
     };
     let follows =
         |other: &Node| name == LANGUAGE_EXTENSIONS && other.get("Name").unwrap_or(*other).text() == Some(SERVERLESS);

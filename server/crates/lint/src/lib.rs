@@ -3,7 +3,9 @@
 //! A rule is a [`Rule`] in `rules/<family>/`. It reads the template through a `Context`, which
 //! repeats it for each scenario that matters and stops it where a value cannot be known.
 
+mod arn;
 pub mod config;
+mod constraints;
 mod context;
 mod embedded;
 mod engine;
@@ -35,3 +37,4 @@ pub use rules::setup::parameters::Deployment;
 pub use rules::template::syntax::SYNTAX;
 pub use settings::{Selection, Settings};
 pub use suppress::ignore_comment;
+pub use wording::count;

@@ -1,7 +1,8 @@
 //! Applies fixes until none is left.
 
 use cfnls_format::{Edit, TextEdit, apply, text_edits};
-use cfnls_grammar::{Document, SyntaxErrorKind};
+use cfnls_grammar::{Document, NodeId};
+use rustc_hash::FxHashMap;
 
 use crate::{Finding, Fix, Level, Safety};
 
@@ -42,8 +43,7 @@ pub fn mend(
 }
 
 fn step(state: &Mended, risk: Safety, check: impl Fn(&Document) -> Vec<Finding>) -> Option<Mended> {
-    let is_broken =
-        |document: &Document| document.errors().iter().any(|error| error.kind != SyntaxErrorKind::TrailingComma);
+    let is_broken = |document: &Document| document.fatal_errors().next().is_some();
     if is_broken(&state.document) {
         return None;
     }
@@ -76,10 +76,25 @@ pub fn batches<'f>(
 ) -> impl Iterator<Item = (usize, Vec<TextEdit>)> {
     let mut fixes: Vec<_> = findings.iter().filter_map(|finding| finding.automatic_fix(risk)).collect();
     fixes.dedup();
+    let mut removed = FxHashMap::default();
+    fixes.retain(|fix| !empties_holder(document, fix, &mut removed));
     let halves = std::iter::successors(Some(fixes.len()), |count| Some(count / 2)).take_while(|&count| count > 1);
     let ranges = halves.map(|count| 0..count).chain((0..fixes.len()).map(|index| index..index + 1));
     ranges.filter_map(move |range| {
         let edits: Vec<Edit> = fixes[range.clone()].iter().flat_map(|fix| fix.edits.clone()).collect();
         Some((range.len(), text_edits(document, &edits)?))
+    })
+}
+
+/// Whether `fix` takes the last member of a list or map from which the fixes before it have `removed` the others.
+/// If it waits for the next round, it takes the holder along.
+fn empties_holder(document: &Document, fix: &Fix, removed: &mut FxHashMap<NodeId, usize>) -> bool {
+    fix.edits.iter().any(|edit| {
+        let Edit::Remove { node } = edit else { return false };
+        document.node(*node).parent().is_some_and(|holder| {
+            let count = removed.entry(holder.id()).or_default();
+            *count += 1;
+            *count > 1 && *count >= holder.len()
+        })
     })
 }

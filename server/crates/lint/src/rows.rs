@@ -187,6 +187,8 @@ fn needs<'a>(cx: &mut Context<'a>, rule: &'static Rule, map: Node<'a>, paths: &[
 fn unwanted<'a>(cx: &mut Context<'a>, rule: &'static Rule, map: Node<'a>, paths: &[Path], complaint: &str) -> Outcome {
     paths.iter().try_for_each(|path| {
         each(cx, map, path, |cx, value| {
+            // An empty list asks for nothing.
+            (!value.is_list() || !value.is_empty()).then_some(()).known()?;
             let entry = outermost_if(value).entry().filter(|entry| !cx.is_faulted(entry.key)).known()?;
             let finding = cx.report(rule, entry, format!("`{}` {complaint}", entry.name()));
             finding.fix(Safety::Unsafe, format!("Remove `{}`", entry.name()), [fixes::remove(entry.key)]);

@@ -22,10 +22,15 @@ pub(crate) fn quote(text: &str) -> String {
 pub(crate) fn list(items: impl IntoIterator<Item = impl AsRef<str>>, conjunction: &str) -> String {
     let mut items = items.into_iter();
     let mut shown: Vec<String> = items.by_ref().take(MAX_LISTED).map(|item| quote(item.as_ref())).collect();
-    match items.count() {
-        0 => {}
-        more => shown.push(format!("{more} more")),
-    }
+    shown.extend(items.next().map(|next| match items.count() {
+        0 => quote(next.as_ref()),
+        others => format!("{} more", others + 1),
+    }));
+    series(shown, conjunction)
+}
+
+/// "a, b or c".
+pub(crate) fn series(mut shown: Vec<String>, conjunction: &str) -> String {
     match shown.pop() {
         Some(last) if !shown.is_empty() => format!("{} {conjunction} {last}", shown.join(", ")),
         last => last.unwrap_or_default(),
@@ -33,7 +38,7 @@ pub(crate) fn list(items: impl IntoIterator<Item = impl AsRef<str>>, conjunction
 }
 
 /// "1 item", "2 items".
-pub(crate) fn count(number: usize, noun: &str) -> String {
+pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
@@ -54,6 +59,7 @@ pub(crate) fn describe(node: Node) -> String {
 pub(crate) fn subject(node: Node) -> String {
     let node = outermost_if(node);
     match (node.entry(), node.parent()) {
+        (_, Some(map)) if node.is_key() => format!("a key of {}", subject(map)),
         (Some(entry), _) => quote(entry.name()),
         (None, Some(list)) => format!("an item of {}", subject(list)),
         _ => "the template".to_owned(),

@@ -22,5 +22,5 @@ pub use reference::{Dependency, Name, Reference, ReferenceKind, loop_variables};
 pub use resolve::{Inputs, Resolver};
 pub use scenario::{Choice, Scenario};
 pub use section::{Owner, Section};
-pub use template::{INCLUDE, LANGUAGE_EXTENSIONS, LOOP_PREFIX, SERVERLESS, Template};
+pub use template::{INCLUDE, LANGUAGE_EXTENSIONS, LOOP_PREFIX, SERVERLESS, Template, supplies_keys};
 pub use value::{Candidate, Value};

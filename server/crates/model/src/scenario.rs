@@ -59,11 +59,6 @@ impl<'d> Scenario<'d> {
             choices: self.choices.iter().filter(|choice| base.choice(choice.name).is_none()).cloned().collect(),
         }
     }
-
-    /// The same conditions, with no parameter values.
-    pub fn without_choices(&self) -> Self {
-        Self { conditions: self.conditions.clone(), choices: Vec::new() }
-    }
 }
 
 /// Reads as the end of "when ...": ``` `IsProd` is true and `Size` is `large` ```.

@@ -195,6 +195,11 @@ impl<'d> Template<'d> {
     }
 }
 
+/// Whether a key is an include, a macro or a loop, and so stands for other keys.
+pub fn supplies_keys(key: &str) -> bool {
+    key == Function::Transform.key() || key.starts_with(LOOP_PREFIX)
+}
+
 fn index(section: Option<Node<'_>>) -> Index<'_> {
     let Some(section) = section else { return Index::default() };
     let is_function = |entry: &Entry| entry.name().starts_with("Fn::");

@@ -1,10 +1,21 @@
 //! IAM's actions and resource kinds, by service. Names match in any letter case, as they do in IAM.
 
+use glob::{MatchOptions, Pattern};
 use serde::{Deserialize, Serialize};
 
 use crate::archive::Section;
 
 static SERVICES: Section<Service> = Section::new("iam");
+
+/// The operators of a statement's `Condition`, the most used first.
+#[rustfmt::skip]
+pub const OPERATORS: [&str; 27] = [
+    "StringEquals", "StringLike", "ArnLike", "ArnEquals", "Bool", "StringNotEquals", "StringNotLike", "Null",
+    "IpAddress", "NotIpAddress", "ArnNotEquals", "ArnNotLike", "StringEqualsIgnoreCase", "StringNotEqualsIgnoreCase",
+    "NumericEquals", "NumericNotEquals", "NumericLessThan", "NumericLessThanEquals", "NumericGreaterThan",
+    "NumericGreaterThanEquals", "DateEquals", "DateNotEquals", "DateLessThan", "DateLessThanEquals", "DateGreaterThan",
+    "DateGreaterThanEquals", "BinaryEquals",
+];
 
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(bound(deserialize = "'de: 'static"))]
@@ -44,6 +55,16 @@ impl Service {
     pub fn action(&self, name: &str) -> Option<&Action> {
         let index = self.actions.binary_search_by(|action| lower_case(action.name).cmp(lower_case(name))).ok()?;
         Some(&self.actions[index])
+    }
+
+    /// The actions that a name with `*` and `?` stands for.
+    pub fn actions_matching(&self, pattern: &str) -> impl Iterator<Item = &Action> {
+        // To a glob, two stars in a row mean folders.
+        let mut letters: Vec<char> = pattern.chars().collect();
+        letters.dedup_by(|next, last| [*next, *last] == ['*'; 2]);
+        let pattern = Pattern::new(&String::from_iter(letters)).unwrap_or_default();
+        let options = MatchOptions { case_sensitive: false, ..MatchOptions::new() };
+        self.actions.iter().filter(move |action| pattern.matches_with(action.name, options))
     }
 
     pub fn resource_kind(&self, name: &str) -> Option<&ResourceKind> {

@@ -1,5 +1,5 @@
 use cfnls_grammar::{Document, Entry};
-use cfnls_model::{Inputs, LANGUAGE_EXTENSIONS, Resource, SERVERLESS, Template};
+use cfnls_model::{Inputs, LANGUAGE_EXTENSIONS, Resource, SERVERLESS, Section, Template};
 
 use crate::{Expanded, Refusal, expanded, language, sam};
 
@@ -82,6 +82,19 @@ impl Analysis {
 
     pub fn refusals(&self) -> &[Refusal] {
         &self.refusals
+    }
+
+    /// The letters and digits of `wish`, numbered if a parameter, resource or condition has that name at any stage.
+    pub fn free_name(&self, wish: &str) -> String {
+        let stem: String = wish.chars().filter(char::is_ascii_alphanumeric).collect();
+        let is_taken = |name: &str, stage: &Template| {
+            [Section::Parameters, Section::Resources, Section::Conditions]
+                .into_iter()
+                .any(|section| stage.find(section, name).is_some())
+        };
+        let stages = [self.written(), self.unrolled(), self.deployed()];
+        let mut names = std::iter::once(stem.clone()).chain((2..).map(|number| format!("{stem}{number}")));
+        names.find(|name| !stages.iter().any(|stage| is_taken(name, stage))).unwrap_or_default()
     }
 
     /// The names that SAM replaces, such as `Worker.Alias`, each with the logical id that it stands for.

@@ -11,7 +11,7 @@ use std::process::ExitCode;
 use anstream::{AutoStream, ColorChoice};
 use anyhow::{Result, ensure};
 use cfnls_lint::config::THRESHOLDS;
-use cfnls_lint::{CONFIGURATION, Config, Level, SYNTAX, Safety};
+use cfnls_lint::{CONFIGURATION, Config, Level, SYNTAX, Safety, count};
 use clap::ArgMatches;
 
 pub use self::flags::{Flags, parameter_set};
@@ -21,7 +21,7 @@ use super::inputs;
 use crate::config::Project;
 use crate::files::{self, STDIN};
 use crate::report::{self, Report};
-use crate::terminal::{count, printable, say};
+use crate::terminal::{printable, say};
 
 /// cfn-lint's bit of the exit code for each level, in the order of [`THRESHOLDS`].
 const EXIT_BITS: [(Level, u8); 3] = [(Level::Error, 2), (Level::Warning, 4), (Level::Informational, 8)];

@@ -5,7 +5,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 use std::sync::Arc;
 
-use cfnls_grammar::{Document, Span, SyntaxErrorKind};
+use cfnls_grammar::{Document, Span};
 use cfnls_lint::{Finding, RULE_FAILURE, Rule, SYNTAX, Safety, Settings};
 use cfnls_model::Template;
 use cfnls_transform::Analysis;
@@ -83,7 +83,7 @@ impl Job<'_> {
     /// The findings under every set of parameter values, each once.
     fn check(&self, document: &Document) -> Vec<Finding> {
         let mut all = self.project.settings(document);
-        let is_unreadable = document.errors().iter().any(|error| error.kind != SyntaxErrorKind::TrailingComma);
+        let is_unreadable = document.fatal_errors().next().is_some();
         if is_unreadable && !all[0].selection.is_on(&SYNTAX) {
             return Vec::new();
         }

@@ -4,7 +4,7 @@ use cfnls_grammar::{Format, Function, Style};
 use cfnls_model::{LANGUAGE_EXTENSIONS, Section};
 use cfnls_schema::Types;
 
-use super::snippet::{Insertion, Shape};
+use super::shape::{Insertion, Shape};
 use super::{Cursor, Offers};
 use crate::functions::{Use, manual};
 use crate::{Role, hover};

@@ -3,7 +3,7 @@
 use cfnls_grammar::Function;
 use cfnls_model::{LANGUAGE_EXTENSIONS, LOOP_PREFIX, Section};
 
-use super::snippet::{Insertion, Shape};
+use super::shape::{Insertion, Shape};
 use super::{Cursor, Offers};
 use crate::Role;
 

@@ -1,9 +1,9 @@
 //! The words of IAM policies: actions, principals, managed policies and conditions.
 
-use cfnls_schema::iam::Service;
+use cfnls_schema::iam::{OPERATORS, Service};
 use cfnls_schema::sam;
 
-use super::snippet::{Insertion, Shape};
+use super::shape::{Insertion, Shape};
 use super::{Cursor, Offers};
 use crate::{Role, hover};
 
@@ -13,15 +13,6 @@ const PRINCIPALS: [&str; 24] = [
     "lambda", "ec2", "ecs-tasks", "states", "events", "apigateway", "s3", "sns", "sqs", "logs", "scheduler", "pipes",
     "cloudfront", "cloudformation", "cloudtrail", "codebuild", "codepipeline", "codedeploy", "appsync", "firehose",
     "glue", "eks", "sagemaker", "bedrock",
-];
-
-#[rustfmt::skip]
-const OPERATORS: [&str; 27] = [
-    "StringEquals", "StringLike", "ArnLike", "ArnEquals", "Bool", "StringNotEquals", "StringNotLike", "Null",
-    "IpAddress", "NotIpAddress", "ArnNotEquals", "ArnNotLike", "StringEqualsIgnoreCase", "StringNotEqualsIgnoreCase",
-    "NumericEquals", "NumericNotEquals", "NumericLessThan", "NumericLessThanEquals", "NumericGreaterThan",
-    "NumericGreaterThanEquals", "DateEquals", "DateNotEquals", "DateLessThan", "DateLessThanEquals", "DateGreaterThan",
-    "DateGreaterThanEquals", "BinaryEquals",
 ];
 
 /// The context keys that most policies test, without `aws:`.

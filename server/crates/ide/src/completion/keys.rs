@@ -5,7 +5,7 @@ use cfnls_model::{Resource, SERVERLESS, Section};
 use cfnls_schema::{Region, ResourceType, Types, own, sam};
 use rustc_hash::FxHashSet;
 
-use super::snippet::{Insertion, Shape};
+use super::shape::{Insertion, Shape};
 use super::{Cursor, Offers};
 use crate::slot::Slot;
 use crate::{Role, hover};

@@ -9,6 +9,7 @@ mod names;
 mod offers;
 mod resources;
 mod serverless;
+mod shape;
 mod snippet;
 mod starter;
 mod values;

@@ -5,7 +5,7 @@ use cfnls_model::{PSEUDO_PARAMETERS, Resource, Section, loop_variables, sub};
 
 use super::fit::{self, Wish};
 use super::offers::Offer;
-use super::snippet::{Insertion, Shape};
+use super::shape::{Insertion, Shape};
 use super::{Cursor, Offers};
 use crate::{Role, hover, stacks, symbol};
 

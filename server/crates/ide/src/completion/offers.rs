@@ -5,7 +5,8 @@ use std::cmp::Reverse;
 use cfnls_format::TextEdit;
 use cfnls_grammar::Span;
 
-use super::snippet::{self, Insertion, Shape};
+use super::shape::{Insertion, Shape};
+use super::snippet;
 use super::{Completion, Completions, Cursor};
 use crate::repair::is_word_character;
 use crate::{Markup, Role};

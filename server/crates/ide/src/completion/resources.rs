@@ -5,7 +5,7 @@ use cfnls_model::SERVERLESS;
 use cfnls_schema::ResourceType;
 
 use super::offers::Offer;
-use super::snippet::{Insertion, Shape};
+use super::shape::{Insertion, Shape};
 use super::{Cursor, Offers, keys};
 use crate::{Role, hover};
 
@@ -46,7 +46,7 @@ pub(super) fn declarations<'a>(cursor: &'a Cursor<'a>, offers: &mut Offers<'a>) 
     each_type(cursor, offers, |offer, name| {
         offer.insert(move || {
             let properties = required_properties(cursor, name).map(|properties| ("Properties", properties));
-            let logical_id = cursor.context.free_name(name.rsplit("::").next().unwrap_or_default());
+            let logical_id = cursor.context.analysis.free_name(name.rsplit("::").next().unwrap_or_default());
             Insertion::Entry(
                 Shape::Hint(logical_id),
                 Shape::map([("Type", Shape::text(name))].into_iter().chain(properties)),

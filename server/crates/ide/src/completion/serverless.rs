@@ -3,7 +3,7 @@
 use cfnls_grammar::Document;
 use cfnls_schema::{Schema, sam};
 
-use super::snippet::{Insertion, Shape};
+use super::shape::{Insertion, Shape};
 use super::{Cursor, Offers};
 use crate::slot::Slot;
 use crate::{Role, hover};

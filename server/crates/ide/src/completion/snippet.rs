@@ -2,107 +2,10 @@
 
 use cfnls_format::Layout;
 use cfnls_grammar::lines::{indent_at, line_start};
-use cfnls_grammar::{Format, Function, Span, Style};
-use cfnls_schema::{Literal, Schema, Types};
+use cfnls_grammar::{Format, Span, Style};
 
 use super::Cursor;
-use crate::slot::holds_policy;
-
-/// How deep required properties are written out.
-const MAX_DEPTH: usize = 4;
-
-pub(super) enum Insertion {
-    /// A string, quoted if it has to be.
-    Word(String),
-    /// A number, a boolean or a tag, as it stands.
-    Literal(String),
-    /// A string with blanks.
-    Pattern(Vec<Shape>),
-    /// A key and, unless it has one already, its value.
-    Entry(Shape, Shape),
-    /// The first entry of a list's new item.
-    Item(Shape, Shape),
-    /// A string, and then a new entry beside the cursor's.
-    WordThen(String, &'static str, Shape),
-    /// A function or a map, on the line of its key.
-    Value(Shape),
-    Document(Format, Shape),
-}
-
-/// A value that has blanks for the user to fill in.
-#[derive(Clone)]
-pub(super) enum Shape {
-    Text(String),
-    /// A string that is selected, to be typed over.
-    Hint(String),
-    BlankText,
-    Blank,
-    List(Vec<Shape>),
-    /// A list that stays on its line.
-    Operands(Vec<Shape>),
-    /// Without entries, it is a blank for the first.
-    Map(Vec<(Shape, Shape)>),
-    /// `{}`, which stays so.
-    EmptyMap,
-    Call(Function, Box<Shape>),
-}
-
-impl Shape {
-    pub fn text(text: &str) -> Self {
-        Self::Text(text.to_owned())
-    }
-
-    pub fn hint(text: &str) -> Self {
-        Self::Hint(text.to_owned())
-    }
-
-    pub fn map<'k>(entries: impl IntoIterator<Item = (&'k str, Self)>) -> Self {
-        Self::Map(entries.into_iter().map(|(key, value)| (Self::text(key), value)).collect())
-    }
-
-    pub fn call(function: Function, argument: Self) -> Self {
-        Self::Call(function, Box::new(argument))
-    }
-
-    /// The required properties of a map.
-    pub fn required(schema: Schema, depth: usize) -> Self {
-        let mut names = schema.all_required();
-        names.sort_unstable();
-        Self::map(names.into_iter().map(|name| (name, Self::below(name, schema.property(name), depth))))
-    }
-
-    pub fn below(name: &str, schema: Option<Schema>, depth: usize) -> Self {
-        schema.filter(|_| depth < MAX_DEPTH).map_or(Self::Blank, |schema| Self::of(name, schema, depth + 1))
-    }
-
-    /// What a schema requires of the value of the property `name`.
-    pub fn of(name: &str, schema: Schema, depth: usize) -> Self {
-        let items = || Self::List(vec![Self::below("", schema.item(), depth)]);
-        let has_required = |item: Schema| !item.all_required().is_empty();
-        match (schema.all_types(), &schema.all_enum_values()[..]) {
-            _ if holds_policy(name, schema) => Self::policy(name),
-            (_, [Literal::String(only)]) => Self::text(only),
-            (Types::ARRAY, _) => items(),
-            (Types::STRING, _) => Self::BlankText,
-            (types, _) if types.contains(Types::ARRAY) && schema.item().is_some_and(has_required) => items(),
-            (types, _) if types == Types::OBJECT || types.is_empty() && !schema.all_properties().is_empty() => {
-                Self::required(schema, depth)
-            }
-            _ => Self::Blank,
-        }
-    }
-
-    fn policy(name: &str) -> Self {
-        let rest = match name {
-            "AssumeRolePolicyDocument" => {
-                [("Principal", Self::map([("Service", Self::BlankText)])), ("Action", Self::text("sts:AssumeRole"))]
-            }
-            _ => [("Action", Self::BlankText), ("Resource", Self::BlankText)],
-        };
-        let statement = Self::map([("Effect", Self::text("Allow"))].into_iter().chain(rest));
-        Self::map([("Version", Self::text("2012-10-17")), ("Statement", Self::List(vec![statement]))])
-    }
-}
+use super::shape::{Insertion, Shape};
 
 /// The surroundings of the word that is replaced.
 pub(super) struct Place<'a> {

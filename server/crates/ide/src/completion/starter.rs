@@ -3,7 +3,7 @@
 use cfnls_grammar::Format;
 use cfnls_model::SERVERLESS;
 
-use super::snippet::{Insertion, Shape};
+use super::shape::{Insertion, Shape};
 use super::{Cursor, Offers};
 use crate::Role;
 

@@ -4,7 +4,7 @@ use cfnls_grammar::{Function, Node};
 use cfnls_model::{LANGUAGE_EXTENSIONS, Parameter, SERVERLESS, sub};
 use cfnls_schema::{Literal, Region, Runtime, Schema, Selection, Table, Types};
 
-use super::snippet::{Insertion, Shape};
+use super::shape::{Insertion, Shape};
 use super::{Cursor, Offers, iam};
 use crate::{Role, stacks};
 

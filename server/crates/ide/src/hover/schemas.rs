@@ -129,19 +129,14 @@ fn limits(schema: Schema, lead: &str, markup: &mut Markup) {
     schema.default_value().map(|default| markup.item().prose(lead).prose("Default: ").code(&default.to_string()));
 }
 
-/// An IAM action, or the actions that a trailing `*` covers.
+/// An IAM action, or the actions that a wildcard covers.
 pub(crate) fn action(written: &str) -> Option<Markup> {
     let (prefix, name) = written.split_once(':')?;
     let service = Service::find(prefix)?;
     let mut markup = Markup::default();
     markup.prose("IAM action ").code(written).paragraph();
-    if let Some(start) = name.strip_suffix('*').map(str::to_lowercase) {
-        let covered: Vec<_> = service
-            .actions
-            .iter()
-            .map(|action| action.name)
-            .filter(|name| name.to_lowercase().starts_with(&start))
-            .collect();
+    if name.contains(['*', '?']) {
+        let covered: Vec<_> = service.actions_matching(name).map(|action| action.name).collect();
         covered.first()?;
         markup.prose("Covers ").codes(covered, MAX_LISTED);
         return Some(markup);

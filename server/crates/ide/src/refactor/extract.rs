@@ -1,10 +1,10 @@
 //! Turns a property's literal value into a parameter with that default.
 
-use cfnls_format::Value;
+use cfnls_format::{Edit, Value};
 use cfnls_grammar::{Function, Kind, Node};
 use cfnls_model::Section;
 
-use super::{Plan, RefactoringKind, declare};
+use super::{Plan, RefactoringKind};
 use crate::slot::{Operand, Slot};
 use crate::{Context, stacks};
 
@@ -30,12 +30,12 @@ pub(super) fn plan(context: Context, node: Node) -> Option<Plan> {
         fields.push(("AllowedValues", vec!["true".into(), "false".into()].into()));
     }
     let tag = value.parent().and_then(|tag| tag.get("Key")?.text()).filter(|_| property == "Value");
-    let mut name = context.free_name(tag.unwrap_or(property));
+    let mut name = context.analysis.free_name(tag.unwrap_or(property));
     if name.is_empty() || name.ends_with(|c: char| c.is_ascii_digit()) {
-        name = context.free_name(&format!("{}{property}", slot.path[1]));
+        name = context.analysis.free_name(&format!("{}{property}", slot.path[1]));
     }
     let mut plan =
         Plan::replace(format!("Extract parameter `{name}`"), value, Value::call(Function::Ref, name.as_str()));
-    plan.edits.push(declare(context.template(), Section::Parameters, &name, Value::map(fields))?);
+    plan.edits.push(Edit::declare(context.template(), Section::Parameters, &name, Value::map(fields)));
     Some(Plan { kind: RefactoringKind::Extract, ..plan })
 }

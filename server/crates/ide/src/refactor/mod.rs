@@ -2,13 +2,12 @@
 
 mod extract;
 mod get_att;
-mod join;
+
 mod notation;
 mod wrap;
 
 use cfnls_format::{Edit, Layout, TextEdit, Value};
-use cfnls_grammar::{Document, Function, Kind, Node};
-use cfnls_model::{Section, Template};
+use cfnls_grammar::{Document, Function, Node};
 
 use crate::Context;
 
@@ -44,7 +43,7 @@ impl Plan {
 pub fn refactorings(context: Context, offset: usize) -> Vec<Refactoring> {
     let document = context.document();
     let node = document.node_at(offset);
-    let plans = [get_att::plan(node), join::plan(context, node), notation::plan(node), extract::plan(context, node)];
+    let plans = [get_att::plan(node), join_to_sub(node), notation::plan(node), extract::plan(context, node)];
     let plans = plans.into_iter().flatten().chain(wrap::plans(context, node));
     let written = plans.filter_map(|Plan { title, kind, edits, wants_tags }| {
         let mut layout = Layout::of(document);
@@ -52,6 +51,11 @@ pub fn refactorings(context: Context, offset: usize) -> Vec<Refactoring> {
         Some(Refactoring { title, kind, edits: cfnls_format::text_edits_in(layout, document, &edits)? })
     });
     written.filter(|refactoring| keeps_comments(document, &refactoring.edits)).collect()
+}
+
+fn join_to_sub(node: Node) -> Option<Plan> {
+    let (call, _) = enclosing(node, Function::Join)?;
+    Some(Plan::replace("Convert Join to Sub", call, cfnls_format::join_as_sub(call, Value::from)?))
 }
 
 fn keeps_comments(document: &Document, edits: &[TextEdit]) -> bool {
@@ -63,19 +67,4 @@ fn keeps_comments(document: &Document, edits: &[TextEdit]) -> bool {
 /// The innermost call of `function` around the cursor, and its argument.
 fn enclosing(node: Node<'_>, function: Function) -> Option<(Node<'_>, Node<'_>)> {
     std::iter::once(node).chain(node.ancestors()).find_map(|call| Some((call, call.argument_of(function)?)))
-}
-
-/// Adds an entry to a section, and the section in its customary place if there is none.
-fn declare(template: &Template, section: Section, name: &str, value: Value) -> Option<Edit> {
-    let Some(existing) = template.section(section) else {
-        let (map, before) = (template.root().id(), template.key_after(section.key()).map(Node::id));
-        return Some(Edit::InsertEntry {
-            map,
-            before,
-            key: section.key().to_owned(),
-            value: Value::map([(name, value)]),
-        });
-    };
-    let edit = Edit::InsertEntry { map: existing.value.id(), before: None, key: name.to_owned(), value };
-    matches!(existing.value.kind(), Kind::Map | Kind::Null).then_some(edit)
 }

@@ -2,12 +2,12 @@
 
 use std::cmp::Reverse;
 
-use cfnls_format::Value;
+use cfnls_format::{Edit, Value};
 use cfnls_grammar::{Function, Kind, Node};
 use cfnls_model::{ReferenceKind, Section};
 use cfnls_schema::Schema;
 
-use super::{Plan, declare};
+use super::Plan;
 use crate::slot::Slot;
 use crate::{Context, stacks};
 
@@ -48,17 +48,12 @@ pub(super) fn plans<'a>(context: Context<'a>, node: Node<'a>) -> Vec<Plan> {
     }
 
     let (switch, condition) =
-        (context.free_name(&format!("Use{property}")), context.free_name(&format!("Has{property}")));
+        (context.analysis.free_name(&format!("Use{property}")), context.analysis.free_name(&format!("Has{property}")));
     let choices = vec!["true".into(), "false".into()].into();
     let parameter = Value::map([("Type", "String".into()), ("Default", "true".into()), ("AllowedValues", choices)]);
     let is_on = Value::call(Function::Equals, vec![Value::call(Function::Ref, switch.as_str()), "true".into()]);
-    let declarations = declare(template, Section::Parameters, &switch, parameter);
-    let declarations = declarations.zip(declare(template, Section::Conditions, &condition, is_on));
-    let with_declarations = declarations.map(|declarations| {
-        let mut plan = wrap(&condition);
-        plan.title = "Wrap in Fn::If on a new condition".to_owned();
-        plan.edits.extend(<[_; 2]>::from(declarations));
-        plan
-    });
-    with_declarations.into_iter().collect()
+    let mut plan = Plan { title: "Wrap in Fn::If on a new condition".to_owned(), ..wrap(&condition) };
+    plan.edits.push(Edit::declare(template, Section::Parameters, &switch, parameter));
+    plan.edits.push(Edit::declare(template, Section::Conditions, &condition, is_on));
+    vec![plan]
 }

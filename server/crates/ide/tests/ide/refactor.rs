@@ -53,7 +53,7 @@ fn join_becomes_sub() {
     rewrites(
         &function("Role: !Join ['', [a$0, !ImportValue b]]"),
         "Join to Sub",
-        &function("Role: !Sub\n  - a${ImportValue2Value}\n  - ImportValue2Value: !ImportValue b"),
+        &function("Role: !Sub\n  - a${Param1}\n  - Param1: !ImportValue b"),
     );
     for fixture in Fixture::both(&function("Role: !Join ['-', [a$0, !If [IsProd, b, !Ref AWS::NoValue]]]")) {
         assert_eq!(refactored(&fixture, "Join to Sub"), None);

@@ -2,12 +2,12 @@
 
 use cfnls_format::Value;
 use cfnls_grammar::{Entry, Function, Node, Style};
-use cfnls_model::{Name, Resource, is_no_value, value_function};
+use cfnls_model::{Name, Resource, is_no_value, supplies_keys, value_function};
 use cfnls_schema::{Additional, Schema};
 
 use super::scalar::broken_limit;
 use super::{FAIL, PASS, Subject, UNKNOWN, Verdict, Walk, both};
-use crate::context::{Context, Outcome, is_closed, supplies_keys};
+use crate::context::{Context, Outcome, is_closed};
 use crate::rules::properties::keywords::{
     AT_LEAST_ONE, EXACTLY_ONE, EXCLUDED, ITEM_COUNT, NEEDED, REQUIRED, UNKNOWN_PROPERTY,
 };
@@ -40,7 +40,7 @@ impl Walk {
         let value = match (declared.peek(), schema.additional_properties()) {
             (Some(_), _) => self.all(declared, |inner| self.value(cx, Subject::Written(entry.value), inner)),
             (None, Additional::Schema(inner)) => self.value(cx, Subject::Written(entry.value), inner),
-            (None, Additional::Forbidden) if !is_no_value(entry.value) => {
+            (None, Additional::Forbidden) if !is_no_value(entry.value) && key != FAIL => {
                 self.fail(cx, |cx| self.unknown_key(cx, map, entry, schema))
             }
             (None, _) => PASS,
@@ -257,7 +257,10 @@ pub(crate) fn blanks<'n>(names: &[&'n str], schema: Schema) -> impl Iterator<Ite
 pub(crate) fn explain_function_key(finding: &mut Finding, key: Node) {
     let Some(name) = Name::of(key) else { return };
     if Function::from_key(name.text).is_some_and(|function| function != Function::Condition) {
-        finding.help(format!("`{}` is a function only where it is the one key of its map", name.text));
+        finding.help(match key.parent().and_then(Node::function) {
+            Some(_) => "functions are not evaluated here".to_owned(),
+            None => format!("`{}` is a function only where it is the one key of its map", name.text),
+        });
     } else if name.text.starts_with("Fn::") {
         let is_tag = key.style() == Style::Tag;
         finding.message =

@@ -232,5 +232,8 @@ fn nouns(types: Types) -> String {
         (Types::ARRAY, "a list"),
         (Types::OBJECT, "a map"),
     ];
-    nouns.iter().filter(|(one, _)| types.contains(*one)).map(|(_, noun)| *noun).collect::<Vec<_>>().join(" or ")
+    wording::series(
+        nouns.iter().filter(|(one, _)| types.contains(*one)).map(|(_, noun)| noun.to_string()).collect(),
+        "or",
+    )
 }

@@ -1,4 +1,5 @@
 mod examples;
+mod fixes;
 mod getatt;
 mod rules;
 mod tags;

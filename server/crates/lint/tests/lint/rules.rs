@@ -23,7 +23,7 @@ fn a_row_says_when_it_holds() {
     let queue = "\nQ: {Type: AWS::SQS::Queue, Properties: {FifoQueue: !If [IsHome, true, false], QueueName: orders}}";
     assert_eq!(
         found(queue),
-        ["E3501 orders: `QueueName` must be a name that ends with `.fifo`, not `orders` when `IsHome` is true and \
+        ["E3501 orders: `QueueName` must be a name that ends with `.fifo`, not `orders`, when `IsHome` is true and \
           `FifoQueue` is `true`"]
     );
 }
@@ -116,6 +116,46 @@ fn an_unquoted_value_matters_only_where_it_changes() {
     for changed in ["DelaySeconds: 010", "Tags: [{Key: a, Value: 1.10}]", "Tags: [{Key: a, Value: 012345678901}]"] {
         assert_eq!(ids(&queue(changed)), ["WX004"], "{changed}");
     }
+}
+
+#[test]
+fn what_aws_accepts_is_no_error() {
+    let include = "Fn::Transform: {Name: AWS::Include, Parameters: {Location: 's3://shop/part.yaml'}}";
+    let task = |container| format!("NetworkMode: awsvpc, ContainerDefinitions: [{{Name: a, Image: b, {container}}}]");
+    let policy = |arn| format!("PolicyDocument: {{Statement: {{Effect: Allow, Action: '*', Resource: '{arn}'}}}}");
+    let fargate = "RequiresCompatibilities: [FARGATE], NetworkMode: awsvpc, Cpu: 256, Memory: 512";
+    let database = "DBInstanceClass: !Ref Any, Engine:";
+    let record = "HostedZoneId: Z1, Name: example.com, TTL: 60";
+    for (kind, properties) in [
+        ("ECS::TaskDefinition", task("PortMappings: [{ContainerPort: 80, HostPort: 0}]".to_owned())),
+        ("ECS::TaskDefinition", task(format!("LogConfiguration: {{LogDriver: awslogs, Options: {{{include}}}}}"))),
+        ("ECS::TaskDefinition", format!("{fargate}, PlacementConstraints: []")),
+        ("ElasticLoadBalancingV2::LoadBalancer", format!("Subnets: [{{{include}}}]")),
+        ("IAM::ManagedPolicy", policy("arn:aws:network-firewall:us-east-1:aws-managed:stateful-rulegroup/*")),
+        ("IAM::ManagedPolicy", policy("arn:aws:sqs:us-east-1:1234567890??:orders")),
+        ("RDS::DBInstance", format!("{database} aurora-mysql, DBClusterIdentifier: a, CopyTagsToSnapshot: true")),
+        ("RDS::DBInstance", format!("{database} mysql, DBSnapshotIdentifier: a, KmsKeyId: !Ref Any")),
+        ("Route53::RecordSet", format!("{record}, Type: CAA, ResourceRecords: ['1 issue \"amazon.com\"']")),
+    ] {
+        assert_eq!(found(&format!("\nR: {{Type: AWS::{kind}, Properties: {{{properties}}}}}")), [""; 0]);
+    }
+}
+
+#[test]
+fn a_delimiter_is_computed_only_under_the_transform() {
+    let text = "Parameters: {Dash: {Type: String}}\nResources:\n  \
+                Topic: {Type: AWS::SNS::Topic, Properties: {DisplayName: !Join [!Ref Dash, [a, b]]}}\n";
+    assert_eq!(summary(text), ["E1022 !Ref Dash: the delimiter of `Fn::Join` cannot be `Ref`"]);
+    assert_eq!(summary(&format!("Transform: AWS::LanguageExtensions\n{text}")), [""; 0]);
+}
+
+#[test]
+fn a_bad_key_is_told_once() {
+    let properties = "Role: !Ref Any, Code: {ImageUri: !Ref Any}, Environment: {Variables: {A: b}}";
+    assert_eq!(
+        found(&format!("\nF: {{Type: AWS::Lambda::Function, Properties: {{{properties}}}}}")),
+        ["E3031 A: `A` does not have the form that a key of `Variables` takes"]
+    );
 }
 
 #[test]

@@ -1,8 +1,8 @@
 //! Reads a SAM resource, and words the refusals.
 
 use cfnls_grammar::{Entry, Function, Kind, Node};
-use cfnls_model::sub;
-use cfnls_model::{Inputs, LANGUAGE_EXTENSIONS, LOOP_PREFIX, Section, Template};
+use cfnls_model::{Inputs, LANGUAGE_EXTENSIONS, Section, Template};
+use cfnls_model::{sub, supplies_keys};
 
 use super::shapes::{Kinds, Shape};
 use crate::Refusal;
@@ -314,11 +314,6 @@ impl<'d> Field<'d> {
             false => Ok(()),
         }
     }
-}
-
-/// Whether a key is an include, a macro or a loop, and so stands for other keys.
-pub(super) fn supplies_keys(key: &str) -> bool {
-    key == Function::Transform.key() || key.starts_with(LOOP_PREFIX)
 }
 
 impl<'d> From<Field<'d>> for Tree<'d> {

@@ -3,12 +3,12 @@
 use std::ops::RangeInclusive;
 
 use cfnls_grammar::{Function, Node};
-use cfnls_model::{LANGUAGE_EXTENSIONS, Name, sub};
+use cfnls_model::{LANGUAGE_EXTENSIONS, Name, sub, supplies_keys};
 use cfnls_schema::Region;
 use ipnet::IpNet;
 
 use super::operand::{Call, Nested};
-use crate::context::{Context, Known, Outcome, is_closed, supplies_keys};
+use crate::context::{Context, Known, Outcome, is_closed};
 use crate::rule::{Check, Example};
 use crate::rules::Rules;
 use crate::yields::Yield;
@@ -195,7 +195,7 @@ fn select<'a>(cx: &mut Context<'a>, call: Node<'a>) -> Outcome {
 
 fn whole_number<'a>(call: &mut Call<'_, 'a>, operand: Node<'a>, role: &str, range: RangeInclusive<usize>) {
     if operand.text().is_some_and(|text| !text.parse().is_ok_and(|number| range.contains(&number))) {
-        let upper = if *range.end() == usize::MAX { String::new() } else { format!(" to {}", range.end()) };
+        let upper = if *range.end() == usize::MAX { " up".to_owned() } else { format!(" to {}", range.end()) };
         let actual = wording::describe(operand);
         call.report(
             operand,
@@ -208,10 +208,16 @@ fn whole_number<'a>(call: &mut Call<'_, 'a>, operand: Node<'a>, role: &str, rang
     }
 }
 
+/// `AWS::LanguageExtensions` puts a parameter's value in its place before CloudFormation sees it.
+fn check_delimiter<'a>(call: &mut Call<'_, 'a>, delimiter: Node<'a>) {
+    let nested = if call.cx.template.has_transform(LANGUAGE_EXTENSIONS) { Nested::Any } else { LITERAL };
+    call.text(delimiter, "the delimiter", nested);
+}
+
 fn split<'a>(cx: &mut Context<'a>, call: Node<'a>) -> Outcome {
     let mut call = Call::new(cx, call)?;
     let [delimiter, text] = call.tuple("`[delimiter, string]`")?;
-    call.text(delimiter, "the delimiter", LITERAL);
+    check_delimiter(&mut call, delimiter);
     call.text(text, "the second item", Nested::Any);
     Ok(())
 }
@@ -236,7 +242,7 @@ fn sub<'a>(cx: &mut Context<'a>, call: Node<'a>) -> Outcome {
 fn join<'a>(cx: &mut Context<'a>, call: Node<'a>) -> Outcome {
     let mut call = Call::new(cx, call)?;
     let [delimiter, list] = call.tuple("`[delimiter, list]`")?;
-    call.text(delimiter, "the delimiter", LITERAL);
+    check_delimiter(&mut call, delimiter);
     call.texts(list, "the second item");
     Ok(())
 }

@@ -187,7 +187,7 @@ fn truth<'a>(cx: &mut Context<'a>, rule: &'static Rule, node: Node<'a>) {
     let finding = cx.report(
         rule,
         node,
-        format!("a condition is due here, such as `Fn::Equals`, not {}", wording::describe(node)),
+        format!("this must be a condition such as `Fn::Equals`, not {}", wording::describe(node)),
     );
     if is_name {
         let edit = fixes::replace(node, Value::call(Function::Condition, node));

@@ -115,7 +115,7 @@ fn references<'a>(cx: &mut Context<'a>, node: Node<'a>) -> Outcome {
         } else if let Some(rule) = misplaced {
             cx.report(rule, span, format!("CloudFormation does not resolve a reference to {} here", quote(service)));
         } else if service == "secretsmanager" && node.entry().is_some_and(|entry| names_secret(entry.name())) {
-            cx.report(&SECRET_FOR_ARN, span, "this comes to the secret's value, and its ARN is due here");
+            cx.report(&SECRET_FOR_ARN, span, "this property takes the secret's ARN, but the reference gives its value");
         }
     }
     Ok(())

@@ -1,10 +1,10 @@
 //! Functions in places that refuse them, and functions that do not exist.
 
-use cfnls_format::Value;
+use cfnls_format::{Edit, Value};
 use cfnls_grammar::{Function, Node};
-use cfnls_model::{LANGUAGE_EXTENSIONS, Resource, Section, loop_variables};
+use cfnls_model::{LANGUAGE_EXTENSIONS, Resource, Section, loop_variables, supplies_keys};
 
-use crate::context::{Context, Known, Outcome, supplies_keys};
+use crate::context::{Context, Known, Outcome};
 use crate::place::Place;
 use crate::rule::{Check, Example};
 use crate::rules::Rules;
@@ -71,11 +71,10 @@ fn misplaced<'a>(cx: &mut Context<'a>, call: Node<'a>) -> Outcome {
 
 fn from_other_stack<'a>(cx: &mut Context<'a>, call: Node<'a>, place: &str) -> Outcome {
     (!is_told(cx, call)).then_some(()).known()?;
-    let is_free = |name: &String| cx.template.parameter(name).is_none() && cx.template.resource(name).is_none();
-    let name = (1..).map(|number| format!("Imported{number}")).find(is_free).known()?;
+    let name = cx.analysis.free_name("Imported");
     let declaration = Value::map([("Type", "String".into())]);
     let edits = [
-        fixes::declare(cx.analysis.written(), Section::Parameters, &name, declaration),
+        Edit::declare(cx.analysis.written(), Section::Parameters, &name, declaration),
         fixes::replace(call, Value::call(Function::Ref, &*name)),
     ];
     let finding = cx.report(&MISPLACED, call, format!("{place} cannot read from another stack"));

@@ -273,7 +273,7 @@ pub(super) fn unknown_resource(cx: &mut Context, rule: &'static Rule, name: Name
     if !cx.names.may_be_supplied(name.text) {
         let (known, is_parameter) = (cx.names.resources(), cx.template.parameter(name.text).is_some());
         let message = if is_parameter {
-            format!("`{}` is a parameter, and a resource is due here", name.text)
+            format!("`{}` is a parameter, not a resource", name.text)
         } else {
             format!("there is no resource {}", quote(name.text))
         };
@@ -301,7 +301,7 @@ fn unknown_value<'a>(cx: &mut Context<'a>, rule: &'static Rule, reference: &Refe
     let finding = cx.report(rule, name, format!("there is no parameter or resource {}", quote(name.text)));
     finding.suggest(name, known);
     if is_identifier(name.text) {
-        let edit = fixes::declare(written, Section::Parameters, name.text, Value::map([("Type", "String".into())]));
+        let edit = Edit::declare(written, Section::Parameters, name.text, Value::map([("Type", "String".into())]));
         finding.fix(Safety::Unsafe, format!("Create parameter `{}`", name.text), [edit]);
     }
     if reference.kind == ReferenceKind::Sub
@@ -343,7 +343,7 @@ fn unknown_entry<'a>(cx: &mut Context<'a>, reference: &Reference<'a>) {
         Section::Mappings => Value::map([(key(1), Value::map([(key(2), "".into())]))]),
         _ => Value::map([("Type", "String".into())]),
     };
-    let (known, edit) = (cx.template.names(section), fixes::declare(cx.analysis.written(), section, name.text, blank));
+    let (known, edit) = (cx.template.names(section), Edit::declare(cx.analysis.written(), section, name.text, blank));
     let finding =
         cx.report(rule, name, format!("there is no {} {}", section.noun(), quote(name.text))).suggest(name, known);
     if is_identifier(name.text) {

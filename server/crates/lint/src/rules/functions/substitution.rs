@@ -2,9 +2,11 @@
 
 use cfnls_format::Value;
 use cfnls_grammar::{Function, Node};
-use cfnls_model::{INCLUDE, PSEUDO_PARAMETERS, Resource, SERVERLESS, Section, loop_variables, outermost_if, sub};
+use cfnls_model::{
+    INCLUDE, PSEUDO_PARAMETERS, Resource, SERVERLESS, Section, loop_variables, outermost_if, sub, supplies_keys,
+};
 
-use crate::context::{Context, Known, Outcome, supplies_keys};
+use crate::context::{Context, Known, Outcome};
 use crate::rule::{Check, Example};
 use crate::rules::Rules;
 use crate::wording::{closest, quote};
@@ -172,8 +174,9 @@ fn unused_variables<'a>(cx: &mut Context<'a>, call: Node<'a>) -> Outcome {
 fn needless_sub<'a>(cx: &mut Context<'a>, call: Node<'a>) -> Outcome {
     let (string, variables) = written_operands(cx, call).known()?;
     let text = string.as_str().known()?;
+    let has_variable = sub::variables(text).next().is_some() || text.contains("&{");
     // In SAM a function hides a value from the transform and from packaging, so it may be there on purpose.
-    if sub::variables(text).next().is_none() && !cx.analysis.written().has_transform(SERVERLESS) {
+    if !has_variable && !cx.analysis.written().has_transform(SERVERLESS) {
         let finding = cx.report(&NEEDLESS_SUB, call, "this `Fn::Sub` has no variable to fill in");
         if !text.contains("${") && variables.is_none() {
             finding.fix(Safety::Safe, "Remove `Fn::Sub`", [fixes::replace(call, string)]);
@@ -196,7 +199,9 @@ fn join<'a>(cx: &mut Context<'a>, call: Node<'a>) -> Outcome {
         && !cx.is_from_cdk()
         && !cx.resource_of(call).is_ok_and(Resource::is_serverless)
     {
-        cx.report(&JOIN, call, "this `Fn::Join` would be one string as `Fn::Sub`");
+        let rewritten = cfnls_format::join_as_sub(cx.analysis.written().document().node(call.origin()), Value::from);
+        let finding = cx.report(&JOIN, call, "this `Fn::Join` would be one string as `Fn::Sub`");
+        finding.fix(Safety::Safe, "Write it as one string", [fixes::replace(call, rewritten.known()?)]);
     }
     Ok(())
 }

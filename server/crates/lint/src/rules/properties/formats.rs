@@ -6,6 +6,7 @@ use ipnet::{Ipv4Net, Ipv6Net};
 
 use super::keywords::UNKNOWN_PROPERTY;
 use crate::Rule;
+use crate::arn::{Arn, is_account};
 use crate::rule::{Check, Example};
 use crate::rules::Rules;
 
@@ -372,15 +373,13 @@ fn is_id(text: &str, prefix: &str) -> bool {
 }
 
 fn is_arn(text: &str, service: &str, kinds: &[&str]) -> bool {
-    let ["arn", partition, named, region, account, resource] = text.splitn(6, ':').collect::<Vec<_>>()[..] else {
-        return false;
-    };
-    partition.starts_with("aws")
-        && named == service
-        && region.is_empty() == (service == "iam")
-        && account.len() == 12
-        && account.bytes().all(|byte| byte.is_ascii_digit())
-        && kinds.iter().any(|kind| resource.strip_prefix(kind).is_some_and(|name| !name.is_empty()))
+    Arn::parse(text).is_some_and(|arn| {
+        arn.partition.starts_with("aws")
+            && arn.service == service
+            && arn.region.is_empty() == (service == "iam")
+            && is_account(arn.account)
+            && kinds.iter().any(|kind| arn.resource.strip_prefix(kind).is_some_and(|name| !name.is_empty()))
+    })
 }
 
 fn is_role_name(text: &str) -> bool {

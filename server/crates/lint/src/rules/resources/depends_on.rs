@@ -1,4 +1,4 @@
-use cfnls_model::{Reference, ReferenceKind, Resource};
+use cfnls_model::{Reference, ReferenceKind, Resource, loop_variables};
 
 use crate::context::{Context, Known, Outcome};
 use crate::rule::{Check, Example};
@@ -26,7 +26,13 @@ Resources:
 
 fn redundant<'a>(cx: &mut Context<'a>, resource: Resource<'a>) -> Outcome {
     let declared = cx.template.references_in(resource.body().get("DependsOn").known()?);
-    for wait in declared.iter().filter(|wait| cx.template.resource(wait.name.text).is_some()).collect::<Vec<_>>() {
+    let (template, written) = (cx.template, cx.analysis.written().document());
+    // `DependsOn` holds for all the resources of a module, and a reference for only one.
+    let is_single = |name| template.resource(name).is_some_and(|found| !found.is_module());
+    // Another copy, made by a loop or an alias, may lack the reference.
+    let may_be_copied =
+        !written.aliases().is_empty() || loop_variables(written.node(resource.key().origin())).next().is_some();
+    for wait in declared.iter().filter(|wait| is_single(wait.name.text) && !resource.is_module()) {
         let is_use = |found: &&Reference| {
             matches!(found.kind, ReferenceKind::Ref | ReferenceKind::GetAtt | ReferenceKind::Sub)
                 && found.local.is_none()
@@ -36,6 +42,7 @@ fn redundant<'a>(cx: &mut Context<'a>, resource: Resource<'a>) -> Outcome {
         let Some(first) = uses().next() else { continue };
         // SAM may move a property to another resource, and an `Fn::If` may drop it.
         let is_certain = !resource.is_serverless()
+            && !may_be_copied
             && uses().any(|found| cx.template.scenario_at(found.node).as_ref() == Some(&cx.scenario));
         let finding = cx.report(
             &REDUNDANT,

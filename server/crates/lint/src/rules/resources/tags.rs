@@ -1,8 +1,8 @@
 use cfnls_grammar::Node;
-use cfnls_model::{Resource, value_function};
+use cfnls_model::{Resource, supplies_keys, value_function};
 
 use crate::Rule;
-use crate::context::{Context, Known, Outcome, supplies_keys};
+use crate::context::{Context, Known, Outcome};
 use crate::rule::{Check, Example};
 use crate::rules::Rules;
 use crate::wording::quote;

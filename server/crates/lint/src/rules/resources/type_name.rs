@@ -30,6 +30,9 @@ fn type_name<'a>(cx: &mut Context<'a>, resource: Resource<'a>) -> Outcome {
     if ResourceType::find_anywhere(name.text).is_none() {
         let finding = cx.report(&TYPE_NAME, name, format!("there is no resource type {}", quote(name.text)));
         finding.suggest(name, ResourceType::names());
+        if !name.text.starts_with("AWS::") && name.text.split("::").count() == 3 {
+            finding.or_help("for a third party's type, give its schema with `--registry-schemas`");
+        }
     } else if cx.is_deployed_in_region() {
         cx.report(&TYPE_NAME, name, format!("{} is not available in {}", name.text, cx.region.name()));
     }

@@ -216,7 +216,9 @@ fn configuration<'a>(cx: &mut Context<'a>, action: Node<'a>) -> Outcome {
     });
     let path = cx.get(action, "Configuration.TemplatePath")?.known()?;
     let (text, inputs) = (cx.literal(path)?, cx.names_in(action, "InputArtifacts", "Name")?);
-    if !text.split_once("::").is_some_and(|(artifact, _)| inputs.iter().any(|input| input.text == artifact)) {
+    if !text.starts_with("#{")
+        && !text.split_once("::").is_some_and(|(artifact, _)| inputs.iter().any(|input| input.text == artifact))
+    {
         let finding =
             cx.report(&CONFIGURATION, path, "`TemplatePath` does not start with one of this action's input artifacts");
         finding.help("write it as `artifact::path`");

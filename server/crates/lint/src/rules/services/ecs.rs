@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 use std::sync::LazyLock;
 
 use cfnls_grammar::Node;
-use cfnls_model::Name;
+use cfnls_model::{Name, supplies_keys};
 use cfnls_schema::Schema;
 use serde_json::json;
 
@@ -266,7 +266,10 @@ fn log_options<'a>(cx: &mut Context<'a>, logging: Node<'a>) -> Outcome {
     for key in &KNOWN[..2] {
         missing.extend((!cx.has(options, key)?).then_some(*key));
     }
-    for entry in options.entries().filter(|entry| options != logging && !KNOWN.contains(&entry.name())) {
+    for entry in options
+        .entries()
+        .filter(|entry| options != logging && !supplies_keys(entry.name()) && !KNOWN.contains(&entry.name()))
+    {
         missing.retain(|key| wording::closest(entry.name(), [key]).is_none());
         let finding =
             cx.report(&LOG_OPTIONS, entry, format!("the `awslogs` driver has no option {}", quote(entry.name())));
@@ -366,7 +369,8 @@ fn host_ports<'a>(cx: &mut Context<'a>, task: Node<'a>) -> Outcome {
     cx.text(task, "NetworkMode")?.filter(|mode| mode == "awsvpc").known()?;
     cx.each(task, "ContainerDefinitions.*.PortMappings.*", |cx, mapping| {
         let (host, container) = cx.get(mapping, "HostPort")?.zip(cx.text(mapping, "ContainerPort")?).known()?;
-        if cx.literal(host)? != container {
+        // ECS takes 0 for a port that is left out.
+        if ![&*container, "0"].contains(&&*cx.literal(host)?) {
             let finding = cx.report(
                 &HOST_PORT,
                 host,

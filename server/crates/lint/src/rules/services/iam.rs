@@ -1,10 +1,11 @@
 //! The shape of IAM policies, by kind.
 
 use cfnls_grammar::Node;
-use cfnls_model::Name;
-use cfnls_model::is_no_value;
+use cfnls_model::{Name, is_no_value};
+use cfnls_schema::iam::OPERATORS;
 
 use super::iam_actions;
+use crate::arn::{Arn, is_account};
 use crate::context::{Context, Known, Outcome};
 use crate::rule::{Check, Example};
 use crate::rules::Rules;
@@ -13,36 +14,6 @@ use crate::yields::Yield;
 use crate::{Rule, Safety, fixes};
 
 pub(super) static RULES: Rules = &[&IDENTITY, &RESOURCE, &REPOSITORY, &RESOURCE_ARN, &TRUST, &VERSION];
-
-const OPERATORS: [&str; 27] = [
-    "ArnEquals",
-    "ArnLike",
-    "ArnNotEquals",
-    "ArnNotLike",
-    "BinaryEquals",
-    "Bool",
-    "DateEquals",
-    "DateGreaterThan",
-    "DateGreaterThanEquals",
-    "DateLessThan",
-    "DateLessThanEquals",
-    "DateNotEquals",
-    "IpAddress",
-    "NotIpAddress",
-    "Null",
-    "NumericEquals",
-    "NumericGreaterThan",
-    "NumericGreaterThanEquals",
-    "NumericLessThan",
-    "NumericLessThanEquals",
-    "NumericNotEquals",
-    "StringEquals",
-    "StringEqualsIgnoreCase",
-    "StringLike",
-    "StringNotEquals",
-    "StringNotEqualsIgnoreCase",
-    "StringNotLike",
-];
 
 static IDENTITY: Rule = Rule {
     id: "E3510",
@@ -280,7 +251,8 @@ fn values<'a>(cx: &mut Context<'a>, kind: &Kind, type_name: &str, statement: Nod
     };
     let (takes_any, arn_rule) =
         (type_name != "AWS::S3::BucketPolicy", if kind.rule == &RESOURCE { &RESOURCE_ARN } else { kind.rule });
-    require(&["Resource", "NotResource"], arn_rule, &|text| takes_any && text == "*" || is_arn(text), "an ARN");
+    let arn_noun = if takes_any { "an ARN or `*`" } else { "the ARN of the bucket or of objects in it" };
+    require(&["Resource", "NotResource"], arn_rule, &|text| takes_any && text == "*" || is_arn(text), arn_noun);
     require(
         &["Principal", "NotPrincipal"],
         kind.rule,
@@ -329,29 +301,27 @@ fn operator(cx: &mut Context, rule: &'static Rule, name: Name) {
     }
 }
 
-fn is_account(text: &str) -> bool {
-    text.len() == 12 && text.bytes().all(|byte| byte.is_ascii_digit())
-}
-
 /// IAM fills in the fields that an ARN leaves off its end.
 fn is_arn(text: &str) -> bool {
+    // AWS's own resources have `aws`, `aws-managed` or the like for an account.
+    let is_owner = |account: &str| {
+        is_account(account) || account.is_empty() || account.starts_with("aws") || account.contains(['*', '?'])
+    };
     let mut parts = text.splitn(6, ':');
     parts.next() == Some("arn")
         && parts.next().is_some_and(|partition| partition.starts_with("aws") || partition == "*")
         && parts.next().is_some_and(|service| !service.is_empty())
         && parts.next().is_some()
-        && parts
-            .next()
-            .is_none_or(|account| is_account(account) || ["", "aws"].contains(&account) || account.contains('*'))
+        && parts.next().is_none_or(is_owner)
 }
 
 fn is_principal(text: &str) -> bool {
-    const KINDS: [&str; 5] = ["root", "user/", "role/", "assumed-role/", "federated-user/"];
-    match text.splitn(6, ':').collect::<Vec<_>>()[..] {
-        ["arn", partition, "iam" | "sts", "", account, name] => {
+    const KINDS: [&str; 6] = ["root", "self", "user/", "role/", "assumed-role/", "federated-user/"];
+    match Arn::parse(text) {
+        Some(Arn { partition, service: "iam" | "sts", region: "", account, resource }) => {
             partition.starts_with("aws")
                 && (is_account(account) || account == "cloudfront")
-                && KINDS.iter().any(|kind| name.starts_with(kind))
+                && KINDS.iter().any(|kind| resource.starts_with(kind))
         }
         _ => text == "*" || is_account(text),
     }

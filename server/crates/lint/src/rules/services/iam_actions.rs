@@ -101,31 +101,11 @@ fn action<'a>(cx: &mut Context<'a>, rule: &'static Rule, node: Node<'a>, own_ser
     };
     if let Some(own) = own_service.filter(|own| !own.eq_ignore_ascii_case(prefix)) {
         cx.report(rule, typed, format!("this policy can grant only `{own}:` actions"));
-    } else if service.action(name).is_none()
-        && !service.actions.iter().any(|known| covers(name.as_bytes(), known.name.as_bytes()))
-    {
+    } else if service.action(name).is_none() && service.actions_matching(name).next().is_none() {
         let finding = cx.report(rule, typed, format!("`{prefix}` has no action {}", quote(name)));
         finding.suggest(typed, service.actions.iter().map(|known| format!("{prefix}:{}", known.name)));
     }
     Ok(())
-}
-
-/// Whether a pattern with `*` and `?` matches `name`, in any letter case.
-fn covers(pattern: &[u8], name: &[u8]) -> bool {
-    let is_start = |piece: &[u8], text: &[u8]| {
-        piece.len() <= text.len()
-            && piece.iter().zip(text).all(|(wanted, actual)| *wanted == b'?' || wanted.eq_ignore_ascii_case(actual))
-    };
-    let Some(star) = pattern.iter().rposition(|byte| *byte == b'*') else {
-        return pattern.len() == name.len() && is_start(pattern, name);
-    };
-    let (mut pieces, last) = (pattern[..star].split(|byte| *byte == b'*'), &pattern[star + 1..]);
-    let after_first = pieces.next().filter(|first| is_start(first, name)).map(|first| &name[first.len()..]);
-    let skip_past = |rest: &'_ [u8], piece: &[u8]| {
-        (0..=rest.len()).find(|&at| is_start(piece, &rest[at..])).map(|at| at + piece.len())
-    };
-    let rest = after_first.and_then(|rest| pieces.try_fold(rest, |rest, piece| Some(&rest[skip_past(rest, piece)?..])));
-    rest.is_some_and(|rest| rest.len() >= last.len() && is_start(last, &rest[rest.len() - last.len()..]))
 }
 
 fn resources<'a>(cx: &mut Context<'a>, statement: Node<'a>, node: Node<'a>) -> Outcome {

@@ -2,8 +2,8 @@
 
 use cfnls_grammar::Entry;
 use cfnls_grammar::Node;
+use cfnls_model::supplies_keys;
 
-use crate::context::supplies_keys;
 use crate::context::{Context, Outcome};
 use crate::rows::Demand::*;
 use crate::rows::Row;

@@ -125,7 +125,7 @@ fn dates<'a>(cx: &mut Context<'a>, node: Node<'a>) -> Outcome {
         (runtime.deprecated, &DEPRECATED, "get no security patches"),
     ];
     let (date, rule, state) = stages.into_iter().find(|(date, ..)| date.is_some_and(|date| *date <= *today)).known()?;
-    let finding = cx.report(rule, node, format!("functions on `{}` {state} since {}", runtime.name, date.known()?));
+    let finding = cx.report(rule, node, format!("as of {}, functions on `{}` {state}", date.known()?, runtime.name));
     let successor = runtime.successor.known()?;
     finding.fix(Safety::Unsafe, format!("Move to `{successor}`"), [fixes::replace(node, successor)]);
     Ok(())

@@ -4,6 +4,7 @@ use cfnls_format::Value;
 use cfnls_grammar::Function;
 use cfnls_grammar::Node;
 
+use crate::arn::{Arn, is_account};
 use crate::context::{Context, Known, Outcome};
 use crate::rows::Demand::*;
 use crate::rows::Row;
@@ -135,7 +136,7 @@ Resources:
 };
 
 fn service(arn: &str) -> &str {
-    arn.split(':').nth(2).unwrap_or_default()
+    Arn::parse(arn).map_or("", |arn| arn.service)
 }
 
 fn visibility<'a>(cx: &mut Context<'a>, mapping: Node<'a>) -> Outcome {
@@ -157,7 +158,7 @@ fn source_account<'a>(cx: &mut Context<'a>, permission: Node<'a>) -> Outcome {
     let source = cx.get(permission, "SourceArn")?.known()?;
     let lacks_account = match cx.referenced(source) {
         Some(resource) => resource.type_name() == "AWS::S3::Bucket",
-        None => cx.literal(source)?.split(':').nth(4).is_none_or(|account| account.len() != 12),
+        None => Arn::parse(&cx.literal(source)?).is_none_or(|arn| !is_account(arn.account)),
     };
     if lacks_account && !cx.has(permission, "SourceAccount")? {
         let account = Value::call(Function::Ref, "AWS::AccountId");

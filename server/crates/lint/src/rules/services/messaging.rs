@@ -3,6 +3,7 @@
 use cfnls_grammar::Node;
 
 use crate::Rule;
+use crate::arn::Arn;
 use crate::context::{Context, Known, Outcome};
 use crate::rows::Demand::*;
 use crate::rows::Row;
@@ -103,7 +104,7 @@ fn endpoint<'a>(cx: &mut Context<'a>, subscription: Node<'a>) -> Outcome {
                     other => other != "AWS::SNS::Topic",
                 }
             }
-            None => cx.literal(node)?.split(':').nth(2) == Some(&protocol),
+            None => Arn::parse(&cx.literal(node)?).is_some_and(|arn| arn.service == protocol),
         };
     if !fits {
         let noun = if protocol == "sqs" { "queue" } else { "function" };

@@ -51,7 +51,6 @@ Properties:
             when: &[IS_AURORA],
             then: &[Refuses(&[
                 "AllocatedStorage",
-                "CopyTagsToSnapshot",
                 "DeletionProtection",
                 "EnableIAMDatabaseAuthentication",
                 "MasterUserPassword",
@@ -333,6 +332,7 @@ Properties:
             when: &[
                 Has("KmsKeyId"),
                 StartsNot("Engine", &["custom-"]),
+                Lacks("DBSnapshotIdentifier"),
                 Lacks("SourceDBInstanceIdentifier"),
                 Lacks("SourceDbiResourceId"),
             ],

@@ -120,7 +120,9 @@ fn is_mail_exchange(text: &str) -> bool {
 }
 
 fn is_authorization(text: &str) -> bool {
-    matches!(text.splitn(3, ' ').collect::<Vec<_>>()[..], ["0" | "128", tag, value] if tag.bytes().all(|byte| byte.is_ascii_alphanumeric()) && value.len() > 1 && value.starts_with('"') && value.ends_with('"'))
+    let [flags, tag, value] = text.splitn(3, ' ').collect::<Vec<_>>()[..] else { return false };
+    let is_quoted = value.strip_prefix('"').is_some_and(|rest| rest.ends_with('"'));
+    flags.parse::<u8>().is_ok() && tag.bytes().all(|byte| byte.is_ascii_alphanumeric()) && is_quoted
 }
 
 fn is_quoted_text(text: &str) -> bool {

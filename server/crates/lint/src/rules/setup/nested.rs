@@ -1,7 +1,7 @@
-use cfnls_model::{Name, Resource, Section};
+use cfnls_model::{Name, Resource, Section, supplies_keys};
 
 use crate::Rule;
-use crate::context::{Context, Known, Outcome, is_closed, supplies_keys};
+use crate::context::{Context, Known, Outcome, is_closed};
 use crate::rule::{Check, Example};
 use crate::rules::Rules;
 use crate::wording::{closest, quote};

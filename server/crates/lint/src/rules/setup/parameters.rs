@@ -2,14 +2,14 @@
 
 use cfnls_grammar::{Document, Kind, Node, Span};
 use cfnls_model::{Inputs, Parameter, Section, Template};
-use cfnls_schema::UserPattern;
 
 use crate::config::parameter_value;
+use crate::constraints::breach;
 use crate::context::{Context, Outcome};
 use crate::place::Place;
 use crate::rule::{Check, Example};
 use crate::rules::Rules;
-use crate::wording::{closest, count, list, quote};
+use crate::wording::{closest, quote};
 use crate::{Finding, Rule};
 
 pub(super) static RULES: Rules = &[&DEPLOYMENT_FILE, &PARAMETER_FILE, &VALUES];
@@ -201,8 +201,8 @@ fn mismatches(template: &Template, given: &[Given], place_of_missing: impl Fn(Pa
     for Given { name, value, name_span, value_span } in given {
         match template.parameter(name) {
             Some(parameter) => {
-                let breach = value.as_deref().and_then(|value| breach(parameter, value));
-                findings.extend(breach.map(|message| VALUES.at(*value_span, message)));
+                let complaint = value.as_deref().and_then(|value| complaint(parameter, value));
+                findings.extend(complaint.map(|message| VALUES.at(*value_span, message)));
             }
             None if template.is_open(Section::Parameters) => {}
             None => {
@@ -224,29 +224,10 @@ fn mismatches(template: &Template, given: &[Given], place_of_missing: impl Fn(Pa
 }
 
 /// How `value` breaks a constraint of `parameter`. A secret is not repeated.
-fn breach(parameter: Parameter, value: &str) -> Option<String> {
-    let body = parameter.body();
-    let limit = |name| body.get(name).and_then(Node::as_number);
-    let allowed: Vec<_> = parameter.allowed_values().filter_map(Node::deployed_text).collect();
+fn complaint(parameter: Parameter, value: &str) -> Option<String> {
     let demand = |item: &str| {
-        let (number, length) = (item.parse::<f64>().ok(), item.chars().count() as f64);
-        let is_same = |other: &str| other == item || number.is_some() && other.parse().ok() == number;
-        let pattern = body.get("AllowedPattern").and_then(Node::text);
-        let characters = |limit: f64| count(limit as usize, "character");
-        None.or((!allowed.is_empty() && !allowed.iter().any(|other| is_same(other)))
-            .then(|| format!("be {}", list(&allowed, "or"))))
-            .or((parameter.type_name().contains("Number") && number.is_none()).then(|| "be a number".to_owned()))
-            .or(pattern
-                .filter(|it| UserPattern::new(it).is_match(item) == Some(false))
-                .map(|it| format!("match {}", quote(it))))
-            .or(limit("MinValue")
-                .filter(|min| number.is_some_and(|it| it < *min))
-                .map(|min| format!("be at least {min}")))
-            .or(limit("MaxValue")
-                .filter(|max| number.is_some_and(|it| it > *max))
-                .map(|max| format!("be at most {max}")))
-            .or(limit("MinLength").filter(|min| length < *min).map(|min| format!("have at least {}", characters(min))))
-            .or(limit("MaxLength").filter(|max| length > *max).map(|max| format!("have at most {}", characters(max))))
+        let lacks_number = parameter.type_name().contains("Number") && item.parse::<f64>().is_err();
+        breach(parameter, item).map(|breach| breach.demand).or(lacks_number.then(|| "be a number".to_owned()))
     };
     let is_list = parameter.is_list() && !parameter.is_stored();
     let items = if is_list { value.split(',').map(str::trim).collect() } else { vec![value] };

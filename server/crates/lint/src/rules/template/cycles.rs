@@ -100,7 +100,7 @@ fn circles<'a>(cx: &mut Context<'a>, section: Section, rule: &'static Rule) -> O
                 [only] => format!("`{only}` depends on itself"),
                 _ => format!("circular dependency: {}", names.join(" → ")),
             };
-            let finding = cx.report(rule, edge.weight().name, message);
+            let finding = cx.report(rule, edge.weight().name, message).help("remove one reference of the circle");
             for step in way_back.windows(2).filter_map(|pair| graph.find_edge(pair[0], pair[1])) {
                 let (from, reference) = (graph[step].owner.map_or("", Owner::name), graph[step]);
                 let cause = if reference.node.is_generated() { "through what SAM makes of this" } else { "here" };

@@ -1,10 +1,10 @@
 //! The names of a template's entries.
 
 use cfnls_grammar::{Entry, Kind};
-use cfnls_model::Section;
+use cfnls_model::{Section, supplies_keys};
 
 use super::structure::{MAPPING, OUTPUT, RESOURCE};
-use crate::context::{Context, Outcome, supplies_keys};
+use crate::context::{Context, Outcome};
 use crate::rule::{Check, Example};
 use crate::rules::Rules;
 use crate::wording::quote;

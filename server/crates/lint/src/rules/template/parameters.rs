@@ -5,10 +5,11 @@ use cfnls_model::{Name, Parameter};
 use cfnls_schema::UserPattern;
 
 use super::structure::PARAMETER;
+use crate::constraints::{Breach, breach};
 use crate::context::{Context, Known, Outcome};
 use crate::rule::{Check, Example};
 use crate::rules::Rules;
-use crate::wording::{self, quote};
+use crate::wording::quote;
 use crate::{Rule, Safety, fixes};
 
 pub(super) static RULES: Rules = &[&TYPE, &UNDOCUMENTED_TYPE, &DEFAULT, &PATTERN];
@@ -90,45 +91,22 @@ fn fields<'a>(cx: &mut Context<'a>, parameter: Parameter<'a>) {
 }
 
 fn default<'a>(cx: &mut Context<'a>, parameter: Parameter<'a>) -> Outcome {
-    let source = parameter.body().get("AllowedPattern").filter(|source| source.is_scalar());
-    let is_wanted = parameter.default().is_some() || cx.settings.selection.is_on(&PATTERN);
-    let pattern = source.and_then(Node::text).filter(|source| is_wanted && !source.is_empty()).map(UserPattern::new);
-    if pattern.as_ref().is_some_and(|pattern| pattern.is_match("").is_none()) {
-        cx.report(&PATTERN, source.known()?, "this is not a valid regular expression");
+    if let Some(source) = parameter.body().get("AllowedPattern").filter(|_| cx.settings.selection.is_on(&PATTERN))
+        && source.text().is_some_and(|source| UserPattern::new(source).is_match("").is_none())
+    {
+        cx.report(&PATTERN, source, "this is not a valid regular expression");
     }
     let node = parameter.default().known()?;
     let text = cx.literal(node)?;
-    let breach = |value: &str| breach(parameter, pattern.as_ref(), value).map(|found| (value.to_owned(), found));
+    let breach = |value: &str| breach(parameter, value).map(|found| (value.to_owned(), found));
     // A list passes if its items do, or its text as a whole.
     let whole = breach(&text).known()?;
-    let (value, (field, what)) =
+    let (value, Breach { field, demand }) =
         if parameter.is_list() { text.split(',').map(str::trim).find_map(breach).known()? } else { whole };
-    let finding = cx.report(&DEFAULT, node, format!("the default {} {what}", quote(&value)));
+    let finding = cx.report(&DEFAULT, node, format!("the default must {demand}, but is {}", quote(&value)));
     finding.related(parameter.body().find(field).known()?, "the constraint");
     if field == "AllowedValues" && !parameter.is_list() {
         finding.suggest(Name::of(node).known()?, parameter.allowed_values().filter_map(Node::text));
     }
     Ok(())
-}
-
-/// The field whose constraint `value` breaks, and how.
-fn breach(parameter: Parameter, pattern: Option<&UserPattern>, value: &str) -> Option<(&'static str, String)> {
-    let allowed: Vec<_> = parameter.allowed_values().map(Node::deployed_text).collect::<Option<_>>()?;
-    if !allowed.is_empty() && !allowed.iter().any(|allowed| allowed == value) {
-        return Some(("AllowedValues", format!("is not {}", wording::list(allowed, "or"))));
-    }
-    if pattern.is_some_and(|pattern| pattern.is_match(value) == Some(false)) {
-        return Some(("AllowedPattern", "does not match `AllowedPattern`".to_owned()));
-    }
-    let (number, length) = (value.trim().parse::<f64>().ok(), Some(value.chars().count() as f64));
-    let bounds = [
-        ("MinValue", number, -1.0, "is less than"),
-        ("MaxValue", number, 1.0, "is more than"),
-        ("MinLength", length, -1.0, "is shorter than"),
-        ("MaxLength", length, 1.0, "is longer than"),
-    ];
-    bounds.into_iter().find_map(|(field, actual, direction, relation)| {
-        let bound = parameter.body().get(field)?.as_number()?;
-        ((actual? - bound) * direction > 0.0).then(|| (field, format!("{relation} the `{field}` of {bound}")))
-    })
 }

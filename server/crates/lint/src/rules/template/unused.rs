@@ -1,5 +1,5 @@
 use cfnls_grammar::{Entry, Function, Node};
-use cfnls_model::{Reference, ReferenceKind, Section, Template};
+use cfnls_model::{Reference, ReferenceKind, Section, Template, loop_variables};
 use rustc_hash::FxHashSet;
 
 use crate::context::{Context, Outcome};
@@ -106,7 +106,14 @@ fn may_hide_uses(template: &Template, section: Section) -> bool {
         Section::Conditions => function == Function::If && argument.item(0).is_some_and(|name| name.is_map()),
         _ => function == Function::Ref && argument.is_map(),
     };
+    // A loop makes other names from other parameter values.
+    let is_looped = |found: &Reference| found.kind.sections().contains(&section) && found.name.text.contains('{');
+    let is_condition = |call: Node| {
+        call.entry().is_some_and(|entry| entry.name() == "Condition") && loop_variables(call).next().is_some()
+    };
     template.has_macro()
+        || template.references().iter().any(is_looped)
+        || section == Section::Conditions && template.calls().iter().copied().any(is_condition)
         || template
             .calls()
             .iter()

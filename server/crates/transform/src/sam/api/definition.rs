@@ -1,10 +1,11 @@
 //! An API's OpenAPI document while SAM edits it.
 
 use cfnls_grammar::{Function, Kind, Node};
+use cfnls_model::supplies_keys;
 
 use super::{Integration, Route, methods};
 use crate::Refusal;
-use crate::sam::field::{Field, Outcome, Stop, supplies_keys};
+use crate::sam::field::{Field, Outcome, Stop};
 use crate::sam::output::{Ordered, Owner, Sam};
 use crate::sam::values::{PLAIN_LOCATION, alphanumeric, location, only_if, reference};
 use crate::tree::{Tree, map};
