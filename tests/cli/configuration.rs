@@ -120,7 +120,8 @@ Resources:
 
 #[test]
 fn registry_schemas_add_types() {
-    let schema = r#"{"typeName": "Acme::Shop::Till", "properties": {"Size": {"type": "integer"}}, "additionalProperties": false}"#;
+    let schema = r#"{"typeName": "Acme::Shop::Till", "properties": {"Size": {"type": "integer"}},
+        "additionalProperties": false}"#;
     let template = "Resources:\n  Till:\n    Type: Acme::Shop::Till\n    Properties:\n      Sise: 1\n";
     let folder = Folder::with(&[("a.yaml", template), ("schemas/acme/till.json", schema)]);
     assert_eq!(folder.check("a.yaml"), "a.yaml:3:E3006");

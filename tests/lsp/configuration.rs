@@ -31,7 +31,8 @@ fn the_nearest_file_is_read_and_read_again_when_it_changes() {
 
 #[test]
 fn an_action_writes_the_comment_that_silences_a_finding() {
-    let in_scalar = "Resources:\n  Topic:\n    Type: AWS::SNS::Topic\n    Properties:\n      DisplayName: !Sub |\n        ${Nothing}\n";
+    let in_scalar = "Resources:\n  Topic:\n    Type: AWS::SNS::Topic\n    Properties:\n      \
+        DisplayName: !Sub |\n        ${Nothing}\n";
     for (text, needle, id, next) in
         [(TYPO, "TopicNme", "E3002", "TopicNme"), (in_scalar, "Nothing", "E1019", "DisplayName")]
     {

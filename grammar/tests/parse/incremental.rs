@@ -69,7 +69,9 @@ fn versions() -> impl Strategy<Value = Vec<String>> {
 }
 
 proptest! {
-    #![proptest_config(Config { cases: 1000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(Config {
+        cases: 1000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default()
+    })]
 
     #[test]
     fn edits_give_the_same_document_as_a_fresh_parse(versions in versions()) {
@@ -92,8 +94,11 @@ proptest! {
     fn entries_read_as_the_whole_file_does(versions in versions()) {
         for text in versions.iter().filter(|text| text.starts_with("Description: ")) {
             // A tag on the root keeps the text in one piece.
-            let (split, whole) = (Document::parse(&format!("     \n{text}")), Document::parse(&format!("!!map\n{text}")));
-            let is_sound = |document: &Document| document.errors().iter().all(|error| error.kind != SyntaxErrorKind::Invalid);
+            let split = Document::parse(&format!("     \n{text}"));
+            let whole = Document::parse(&format!("!!map\n{text}"));
+            let is_sound = |document: &Document| {
+                document.errors().iter().all(|error| error.kind != SyntaxErrorKind::Invalid)
+            };
             prop_assert_eq!(is_sound(&split), is_sound(&whole), "{}", text);
             if is_sound(&whole) {
                 let facts = |document: &Document| {

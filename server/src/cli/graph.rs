@@ -19,7 +19,8 @@ pub struct Arguments {
     #[arg(value_name = "FILE")]
     path: PathBuf,
     /// The notation to write
-    #[arg(short, long, value_name = "mermaid|dot", default_value = "mermaid", value_parser = parse_notation, alias = "to")]
+    #[arg(short, long, value_name = "mermaid|dot", default_value = "mermaid")]
+    #[arg(value_parser = parse_notation, alias = "to")]
     format: Notation,
 }
 

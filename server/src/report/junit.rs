@@ -26,7 +26,8 @@ fn case(file: &str, found: Located) -> String {
     let (line, column) = (found.start.line, found.start.column);
     let failure = format!("<failure type=\"{id}\" message=\"{message}\">{file}:{line}:{column}: {message}</failure>");
     format!(
-        "    <testcase name=\"{id} at {line}:{column}\" classname=\"{file}\" file=\"{file}\" line=\"{line}\">\n      {failure}\n    </testcase>\n"
+        "    <testcase name=\"{id} at {line}:{column}\" classname=\"{file}\" file=\"{file}\" line=\"{line}\">\n      \
+         {failure}\n    </testcase>\n"
     )
 }
 

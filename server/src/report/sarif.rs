@@ -60,7 +60,12 @@ fn location(report: &Report, span: Span) -> Value {
     let uri = if report.path.is_absolute() { format!("file:///{}", uri.trim_start_matches('/')) } else { uri };
     json!({
         "artifactLocation": { "uri": uri },
-        "region": { "startLine": start.line, "startColumn": start.column, "endLine": end.line, "endColumn": end.column },
+        "region": {
+            "startLine": start.line,
+            "startColumn": start.column,
+            "endLine": end.line,
+            "endColumn": end.column,
+        },
     })
 }
 

@@ -128,11 +128,15 @@ fn text_behind_a_syntax_error_is_not_rewritten() {
 }
 
 const SAMPLES: [&str; 4] = [
-    "# head\nA: # one\n  B: x # two\n  C:\n    - 1\n    # three\n    - D: 'q'\n      E: |+\n        text\n\n    - - a\n      - b\n    -\n\
-     F: !If\n  - c\n  - !Ref 12\n  - {G: [h, !Sub '${i}'], J: , K}\nL: >2 # four\n    deep\n  text\nM: plain\n  wrapped\nN: []\n\
+    "# head\nA: # one\n  B: x # two\n  C:\n    - 1\n    # three\n    - D: 'q'\n      E: |+\n        text\n\n    \
+     - - a\n      - b\n    -\n\
+     F: !If\n  - c\n  - !Ref 12\n  - {G: [h, !Sub '${i}'], J: , K}\nL: >2 # four\n    deep\n  text\nM: plain\n  \
+     wrapped\nN: []\n\
      O: [\n  p, # five\n  q: r,\n  \"s\n  t\"\n]\nU: !!str 5\nV:\nW: !GetAZs\nX: a,b",
-    "A:\r\n    B:\r\n    - Ref: x\r\n    -   C: 1\r\n        D: 2\r\n\r\n    E: !Sub |\r\n        a\r\n\r\n        b\r\n",
-    "{\n\t\"A\": {\n\t\t\"B\": [1, {\"Ref\": \"x\"}],\n\t\t\"C\": {},\n\t\t\"D\": [\n\t\t\tnull,\n\t\t\t\"e\"\n\t\t]\n\t}\n}\n",
+    "A:\r\n    B:\r\n    - Ref: x\r\n    -   C: 1\r\n        D: 2\r\n\r\n    E: !Sub |\r\n        a\r\n\r\n        \
+     b\r\n",
+    "{\n\t\"A\": {\n\t\t\"B\": [1, {\"Ref\": \"x\"}],\n\t\t\"C\": {},\n\t\t\"D\": \
+     [\n\t\t\tnull,\n\t\t\t\"e\"\n\t\t]\n\t}\n}\n",
     "{\"A\":{\"B\":[1,2,3],\"C\":\"d\"}}",
 ];
 
@@ -173,11 +177,14 @@ fn pointer(node: Node) -> String {
 }
 
 proptest! {
-    #![proptest_config(Config { cases: 3000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(Config {
+        cases: 3000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default()
+    })]
 
     #[test]
     fn edited_text_means_what_was_asked(
-        text in select(SAMPLES.to_vec()), target: Index, place: Option<Index>, gone: u8, replaces: bool, mut value in values()
+        text in select(SAMPLES.to_vec()), target: Index, place: Option<Index>, gone: u8, replaces: bool,
+        mut value in values()
     ) {
         let document = Document::parse(text);
         let nodes: Vec<_> = document.root().descendants().skip(1).filter(|node| !node.is_key()).collect();

@@ -78,13 +78,15 @@ fn conditions_exclude_and_imply_each_other() {
 
 #[test]
 fn rules_forbid_scenarios() {
-    let rules = "Rules:\n  R:\n    RuleCondition: !Equals [!Ref Stage, prod]\n    Assertions:\n      - Assert: !Not [!Equals [!Ref Key, '']]\n";
+    let rules = "Rules:\n  R:\n    RuleCondition: !Equals [!Ref Stage, prod]\n    Assertions:\n      \
+        - Assert: !Not [!Equals [!Ref Key, '']]\n";
     assert!(!can_hold(&format!("{HEAD}{rules}"), &[("IsProd", true), ("HasKey", false)]));
 }
 
 #[test]
 fn references_have_exact_spans() {
-    let text = "Resources:\n  A:\n    Condition: IsProd\n    DependsOn: [B]\n    Properties:\n      X: !Sub \"${P}-${B.Arn}\"\n      Y: !GetAtt C.Outputs.Url\n";
+    let text = "Resources:\n  A:\n    Condition: IsProd\n    DependsOn: [B]\n    Properties:\n      \
+        X: !Sub \"${P}-${B.Arn}\"\n      Y: !GetAtt C.Outputs.Url\n";
     let document = Document::parse(text);
     let template = Template::new(&document);
     let names = template.references().iter().flat_map(|found| [Some(found.name), found.attribute]).flatten();

@@ -42,7 +42,8 @@ pub struct Flags {
     #[arg(long, value_name = "FILE", num_args = 1..)]
     parameter_files: Vec<String>,
     /// Git sync's deployment files, each naming a template and its parameters
-    #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = ["paths", "template", "parameters", "parameter_files"])]
+    #[arg(long, value_name = "FILE", num_args = 1..)]
+    #[arg(conflicts_with_all = ["paths", "template", "parameters", "parameter_files"])]
     deployment_files: Vec<String>,
 
     /// Switch off the rules whose ids start so

@@ -65,7 +65,8 @@ fn block_scalars_keep_every_byte_of_their_value() {
 
 #[test]
 fn text_between_the_switches_moves_only_as_a_whole() {
-    let uneven = "A:\n    Z:  z\n    # cfnls: fmt off\n    B:   [ 1,  2 ]\n\n\n    C:\n    -   d\n    # cfnls: fmt on\n    E:   f\n";
+    let uneven = "A:\n    Z:  z\n    # cfnls: fmt off\n    B:   [ 1,  2 ]\n\n\n    C:\n    -   d\n    \
+        # cfnls: fmt on\n    E:   f\n";
     let even = "A:\n  Z: z\n  # cfnls: fmt off\n  B:   [ 1,  2 ]\n\n\n  C:\n  -   d\n  # cfnls: fmt on\n  E: f\n";
     assert_eq!(formatted(uneven), even);
 }
@@ -92,14 +93,16 @@ fn sorting_takes_comments_along() {
 
 #[test]
 fn yaml_quotes_what_a_reader_could_mistake() {
-    let json = r#"{"A": ["4721e36", "08", "yes", "y", "1:30", "0x1F", "2010-09-09", "~", "", "a: b", "plain", 1.10, 120000000000000000000]}"#;
+    let json = r#"{"A": ["4721e36", "08", "yes", "y", "1:30", "0x1F", "2010-09-09", "~", "", "a: b", "plain",
+        1.10, 120000000000000000000]}"#;
     let items = r#""4721e36"|"08"|"yes"|"y"|"1:30"|"0x1F"|"2010-09-09"|"~"|""|"a: b"|plain|1.10|120000000000000000000"#;
     assert_eq!(converted(json, Format::Yaml, false), format!("A:\n  - {}\n", items.replace('|', "\n  - ")));
 }
 
 #[test]
 fn get_att_is_dotted_only_when_both_parts_are_plain() {
-    let json = r#"{"A": {"Fn::GetAtt": ["B", "C.D"]}, "E": {"Fn::GetAtt": ["F", {"Ref": "G"}]}, "H": {"Fn::GetAtt": ["I.J", "K"]}}"#;
+    let json = r#"{"A": {"Fn::GetAtt": ["B", "C.D"]}, "E": {"Fn::GetAtt": ["F", {"Ref": "G"}]},
+        "H": {"Fn::GetAtt": ["I.J", "K"]}}"#;
     assert_eq!(converted(json, Format::Yaml, false), "A: !GetAtt B.C.D\nE: !GetAtt [F, !Ref G]\nH: !GetAtt [I.J, K]\n");
 }
 

@@ -12,7 +12,8 @@ use crate::{Role, hover};
 /// Of two thousand types, those that most templates are made of. `AWS::` is left out.
 #[rustfmt::skip]
 const COMMON: [&str; 48] = [
-    "Serverless::Function", "S3::Bucket", "IAM::Role", "Lambda::Function", "DynamoDB::Table", "SQS::Queue", "SNS::Topic",
+    "Serverless::Function", "S3::Bucket", "IAM::Role", "Lambda::Function", "DynamoDB::Table", "SQS::Queue",
+    "SNS::Topic",
     "Logs::LogGroup", "EC2::SecurityGroup", "EC2::VPC", "EC2::Subnet", "EC2::Instance", "EC2::Route", "EC2::EIP",
     "Serverless::Api", "Serverless::HttpApi", "Serverless::StateMachine", "Lambda::Permission", "Events::Rule",
     "IAM::Policy", "IAM::ManagedPolicy", "S3::BucketPolicy", "CloudWatch::Alarm", "KMS::Key", "SSM::Parameter",

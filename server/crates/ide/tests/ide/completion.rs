@@ -57,7 +57,8 @@ fn a_resource_comes_with_its_required_properties() {
     assert!(accepted("Resources:\n  Queue:\n    Type: QueuePo$0\n", "AWS::SQS::QueuePolicy").starts_with(expected));
     assert_eq!(
         accepted("Resources:\n    $0\nOutputs:\n    A: {}", "AWS::EC2::RouteTable"),
-        "Resources:\n    RouteTable:\n        Type: AWS::EC2::RouteTable\n        Properties:\n            VpcId: \nOutputs:\n    A: {}"
+        "Resources:\n    RouteTable:\n        Type: AWS::EC2::RouteTable\n        Properties:\n            VpcId: \n\
+         Outputs:\n    A: {}"
     );
     let json = accepted("{\n  \"Resources\": {\n    $0\n  }\n}", "AWS::EC2::RouteTable");
     assert_eq!(
@@ -222,7 +223,8 @@ fn names_that_sam_makes() {
 fn loops_offer_their_variables_and_what_they_make() {
     let template = |name: &str, output: &str| {
         format!(
-            "Transform: AWS::LanguageExtensions\nResources:\n  Fn::ForEach::Topics:\n    - Team\n    - [Red, Blue]\n    \
+            "Transform: AWS::LanguageExtensions\nResources:\n  Fn::ForEach::Topics:\n    - Team\n    \
+             - [Red, Blue]\n    \
              - ${{Team}}Topic:\n        Type: AWS::SNS::Topic\n        Properties: {{TopicName: {name}}}\n\
              Outputs:\n  A: {{Value: {output}}}"
         )

@@ -62,7 +62,8 @@ fn a_get_att_of_lookups_shows_the_attribute() {
 
 #[test]
 fn a_loop_shows_what_it_makes() {
-    let yaml = "Transform: AWS::LanguageExtensions\nResources:\n  Fn::ForEach::Topics:\n    - Team\n    - [Red, Blue]\n    \
+    let yaml = "Transform: AWS::LanguageExtensions\nResources:\n  Fn::ForEach::Topics:\n    - Team\n    \
+        - [Red, Blue]\n    \
                 - ${Team}Alerts:\n        Type: AWS::SNS::Topic\n        Properties: {TopicName: !Sub 'to-${Team}'}\n\
                 Outputs: {A: {Value: !Ref BlueAlerts}}";
     says(yaml, "Topics", &["Makes RedAlerts, BlueAlerts"]);

@@ -103,7 +103,8 @@ M:
     Definition:
       StartAt: Work
       States:
-        Work: {Type: Task, Resource: '${Worker}', Retry: [{ErrorEquals: [States.ALL], MaxAttempts: '${Tries}'}], End: true}";
+        Work: {Type: Task, Resource: '${Worker}', Retry: [{ErrorEquals: [States.ALL], MaxAttempts: '${Tries}'}], \
+            End: true}";
     assert_eq!(found(machine), [""; 0]);
 }
 

@@ -14,7 +14,8 @@ fn tags_after_fix(text: &str) -> serde_json::Value {
 #[test]
 fn in_a_list_the_if_moves_out_to_the_whole_tag() {
     let yaml = format!(
-        "{HEAD}    Type: AWS::ECS::Cluster\n    Properties:\n      Tags:\n        - Key: home\n          Value: !If [IsHome, here, !Ref AWS::NoValue]\n"
+        "{HEAD}    Type: AWS::ECS::Cluster\n    Properties:\n      Tags:\n        - Key: home\n          \
+         Value: !If [IsHome, here, !Ref AWS::NoValue]\n"
     );
     assert_eq!(
         summary(&yaml),
@@ -31,7 +32,8 @@ fn in_a_list_the_if_moves_out_to_the_whole_tag() {
 #[test]
 fn in_sams_map_the_value_becomes_empty() {
     let yaml = format!(
-        "Transform: AWS::Serverless-2016-10-31\n{HEAD}    Type: AWS::Serverless::SimpleTable\n    Properties:\n      Tags:\n        home: !If [IsHome, here, !Ref AWS::NoValue]\n"
+        "Transform: AWS::Serverless-2016-10-31\n{HEAD}    Type: AWS::Serverless::SimpleTable\n    Properties:\n      \
+         Tags:\n        home: !If [IsHome, here, !Ref AWS::NoValue]\n"
     );
     for text in [as_json(&yaml), yaml] {
         assert_eq!(tags_after_fix(&text), json!({"home": {"Fn::If": ["IsHome", "here", ""]}}));
@@ -41,7 +43,8 @@ fn in_sams_map_the_value_becomes_empty() {
 #[test]
 fn an_unreachable_branch_is_no_mistake() {
     let yaml = format!(
-        "{HEAD}    Condition: IsHome\n    Type: AWS::ECS::Cluster\n    Properties:\n      Tags:\n        - Key: home\n          Value: !If [IsHome, here, !Ref AWS::NoValue]\n"
+        "{HEAD}    Condition: IsHome\n    Type: AWS::ECS::Cluster\n    Properties:\n      Tags:\n        \
+         - Key: home\n          Value: !If [IsHome, here, !Ref AWS::NoValue]\n"
     );
     assert!(!summary(&yaml).iter().any(|line| line.starts_with("WX002")));
 }

@@ -38,7 +38,9 @@ fn a_finding_names_the_condition_under_which_it_holds() {
 
 #[test]
 fn alternatives_in_opposite_branches_do_not_conflict() {
-    let properties = "VpcId: vpc-12345678\nCidrBlock: 10.0.0.0/24\nAvailabilityZone: !If [IsHome, !Select [0, !GetAZs ''], !Ref AWS::NoValue]\nAvailabilityZoneId: !If [IsHome, !Ref AWS::NoValue, use1-az1]";
+    let properties = "VpcId: vpc-12345678\nCidrBlock: 10.0.0.0/24\n\
+        AvailabilityZone: !If [IsHome, !Select [0, !GetAZs ''], !Ref AWS::NoValue]\n\
+        AvailabilityZoneId: !If [IsHome, !Ref AWS::NoValue, use1-az1]";
     assert_eq!(summary(&resource("EC2::Subnet", properties)), [""; 0]);
 }
 
@@ -55,7 +57,8 @@ fn what_cannot_be_known_is_silent() {
 
 #[test]
 fn a_syntax_error_has_no_follow_on_findings() {
-    let text = "Parameters:\n  Name: {Type: String}\nResources:\n  Broken:\n    Type: AWS::SNS::Topic\n    Properties:\n      TopicName: [!Ref Name\n  Other:\n    Type: AWS::SNS::Topic\n    DependsOn: Broken\n";
+    let text = "Parameters:\n  Name: {Type: String}\nResources:\n  Broken:\n    Type: AWS::SNS::Topic\n    \
+        Properties:\n      TopicName: [!Ref Name\n  Other:\n    Type: AWS::SNS::Topic\n    DependsOn: Broken\n";
     assert_eq!(check(text).iter().map(|finding| finding.rule.id).collect::<Vec<_>>(), ["E0000"]);
 }
 

@@ -148,10 +148,11 @@ pub(super) fn network_connector<'d>(sam: &mut Sam<'d>, owner: Owner<'d>) -> Outc
     users.items().try_for_each(|name| one_of(name, &["MicroVm", "WebFunction"]))?;
     let egress =
         network.pick(&KEYS).and(map! {"AssociatedComputeResourceTypes": Tree::from(users.on()).or(list!["MicroVm"])});
+    let grants = managed(sam, "AWSLambdaNetworkConnectorOperatorPolicy");
     let connector = map! {
         "Name": owner.get("Name"),
         "Configuration": map! {"VpcEgressConfiguration": egress},
-        "OperatorRole": role(sam, owner, "OperatorRole", "OperatorRole", managed(sam, "AWSLambdaNetworkConnectorOperatorPolicy"))?,
+        "OperatorRole": role(sam, owner, "OperatorRole", "OperatorRole", grants)?,
         "Tags": tags_and_marker(owner.get("Tags"), MARKER),
     };
     sam.add_main(owner, "AWS::Lambda::NetworkConnector", connector)
@@ -178,18 +179,21 @@ pub(super) fn web_function<'d>(sam: &mut Sam<'d>, owner: Owner<'d>) -> Outcome {
     sam.add_main(owner, "AWS::Lambda::WebFunction", function)?;
     let tagged = Owner { propagated: Some(owner.get("Tags")), ..owner };
     let code = location(owner.get("CodeUri").required()?, ["Bucket", "Key", "VersionId"])?;
+    let entry_point = map! {"AWS_LAMBDA_NODEJS_ENTRYPOINT": owner.get("EntryPoint")};
     let service = map! {
         "ExecutionRoleArn": role(sam, tagged, "ExecutionRoleArn", "Role", managed(sam, BASIC_POLICY))?,
         "TimeoutSeconds": Tree::from(timeout).or(30usize),
-        "EnvironmentVariables": Tree::from(owner.get("EnvironmentVariables")).and(map! {"AWS_LAMBDA_NODEJS_ENTRYPOINT": owner.get("EntryPoint")}).unless_empty(),
+        "EnvironmentVariables": Tree::from(owner.get("EnvironmentVariables")).and(entry_point).unless_empty(),
         "TelemetryConfig": owner.get("LoggingConfig").on().map(|logging| map! {"LoggingConfig": logging}),
     };
+    let runtime = owner.properties.pick(&["Runtime"]);
+    let passed = owner.properties.pick(&["EgressNetworkConnectorArn", "MaxConcurrencyPerEnvironment"]);
     let revision = map! {
         "FunctionName": &name,
         "Description": owner.get("RevisionDescription"),
         "KmsKeyArn": owner.get("KmsKeyArn"),
-        "BuildConfig": map! {"CodeConfig": map! {"S3Object": code}, "RuntimeConfig": owner.properties.pick(&["Runtime"])},
-        "ServiceConfig": service.and(owner.properties.pick(&["EgressNetworkConnectorArn", "MaxConcurrencyPerEnvironment"])),
+        "BuildConfig": map! {"CodeConfig": map! {"S3Object": code}, "RuntimeConfig": runtime},
+        "ServiceConfig": service.and(passed),
     };
     let id = format!("{}Revision", owner.id);
     sam.add(owner, &id, "AWS::Lambda::WebFunctionRevision", revision)?.set("DependsOn", list![owner.id]);

@@ -152,7 +152,8 @@ impl<'d> End<'d> {
         match (self.facts.get(&[name]), &self.id) {
             (fact, _) if fact.is_present() => Ok(fact),
             (_, Some(id)) if name == "RoleName" => self.field.refuse_because(format!(
-                "the connector cannot tell the role of `{id}`, which is no `Fn::GetAtt` of a role here: give `Type` and `RoleName` in place of `Id`"
+                "the connector cannot tell the role of `{id}`, which is no `Fn::GetAtt` of a role here: give `Type` \
+                 and `RoleName` in place of `Id`"
             )),
             _ => self.field.refuse_because(format!("this end of the connector needs `{name}`")),
         }

@@ -31,7 +31,8 @@ const AUTH_SETTINGS: [(&str, &str, &str, &[&str]); 3] = [
 ];
 
 /// A resolver without code of its own hands on the result of its last function.
-const PASSING_CODE: &str = "\nexport function request(ctx) {\n    return {};\n}\n\nexport function response(ctx) {\n    return ctx.prev.result;\n}\n";
+const PASSING_CODE: &str = "\nexport function request(ctx) {\n    return {};\n}\n\n\
+    export function response(ctx) {\n    return ctx.prev.result;\n}\n";
 
 struct Api<'s, 'd> {
     sam: &'s mut Sam<'d>,

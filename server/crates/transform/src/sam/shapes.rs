@@ -92,7 +92,9 @@ pub(super) mod resource {
     ]);
 
     pub static STATE_MACHINE: Shape = Shape::new(&[], &[
-        (MAP, &["Definition", "DefinitionSubstitutions", "DeploymentPreference", "Events", "Logging", "Tags", "Tracing"]),
+        (MAP, &[
+            "Definition", "DefinitionSubstitutions", "DeploymentPreference", "Events", "Logging", "Tags", "Tracing",
+        ]),
         (TEXT, &["Name", "PermissionsBoundary", "Role", "Type"]),
         (TEXT_OR_MAP, &["DefinitionUri"]),
         (TEXT_OR_MAP.or(LIST), &["Policies"]),
@@ -262,7 +264,9 @@ pub(super) mod event {
 
     pub static ALEXA: Shape = Shape::new(&[], &[(TEXT, &["SkillId"])]);
     pub static IOT: Shape = Shape::new(&["Sql"], &[(TEXT, &["AwsIotSqlVersion", "Sql"])]);
-    pub static LOGS: Shape = Shape::new(&["FilterPattern", "LogGroupName"], &[(TEXT, &["FilterPattern", "LogGroupName"])]);
+    pub static LOGS: Shape = Shape::new(&["FilterPattern", "LogGroupName"], &[
+        (TEXT, &["FilterPattern", "LogGroupName"]),
+    ]);
 
     pub static COGNITO: Shape = Shape::new(&["Trigger", "UserPool"], &[
         (Kinds::STRING.or(Kinds::LIST), &["Trigger"]),

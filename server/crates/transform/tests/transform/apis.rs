@@ -6,12 +6,16 @@ fn events_without_an_api_share_the_implicit_ones() {
 Globals:
   Api: {Cors: '''https://shop''', OpenApiVersion: 3.0.1}
 Resources:
-  A: {Type: $Function, Condition: One, Properties: {CODE, Role: r, Events: {E: {Type: Api, Properties: {Path: '/a/{id}', Method: GET}}}}}
-  B: {Type: $Function, Condition: Two, Properties: {CODE, Role: r, Events: {E: {Type: Api, Properties: {Path: /b, Method: any}}}}}
-  C: {Type: $Function, Properties: {CODE, Role: r, Events: {E: {Type: HttpApi}, Covered: {Type: HttpApi, Properties: {Path: /c, Method: put}}}}}";
+  A: {Type: $Function, Condition: One, Properties: {CODE, Role: r, Events: {E: {Type: Api,
+      Properties: {Path: '/a/{id}', Method: GET}}}}}
+  B: {Type: $Function, Condition: Two, Properties: {CODE, Role: r, Events: {E: {Type: Api,
+      Properties: {Path: /b, Method: any}}}}}
+  C: {Type: $Function, Properties: {CODE, Role: r, Events: {E: {Type: HttpApi}, Covered: {Type: HttpApi,
+      Properties: {Path: /c, Method: put}}}}}";
     Output::of(&sam(text))
         .has_ids(
-            "A AEPermissionProd B BEPermissionProd C CEPermission ServerlessHttpApi ServerlessHttpApiApiGatewayDefaultStage
+            "A AEPermissionProd B BEPermissionProd C CEPermission ServerlessHttpApi \
+             ServerlessHttpApiApiGatewayDefaultStage
              ServerlessRestApi ServerlessRestApiDeployment# ServerlessRestApiProdStage",
         )
         .has("Conditions ServerlessRestApiCondition", "!Or [!Condition One, !Condition Two]")
@@ -44,11 +48,13 @@ F:
   Type: $Function
   Properties: {CODE, Role: r, Events: {
       Buy: {Type: Api, Properties: {RestApiId: !Ref Front, Path: /, Method: post, RequestModel: {Model: Order}}},
-      See: {Type: Api, Properties: {RestApiId: !Ref Front, Path: /, Method: get, Auth: {Authorizer: NONE, ApiKeyRequired: false}}}}}";
+      See: {Type: Api, Properties: {RestApiId: !Ref Front, Path: /, Method: get, Auth: {Authorizer: NONE,
+          ApiKeyRequired: false}}}}}";
     Output::of(&sam(text))
         .has_ids(
             "ApiGatewayDomainName# F FBuyPermissionlive FSeePermissionlive Front FrontApiKey FrontDeployment#
-             FrontTokenAuthorizerPermission FrontUsagePlan FrontUsagePlanKey FrontliveStage Frontv1BasePathMapping RecordSetGroup#",
+             FrontTokenAuthorizerPermission FrontUsagePlan FrontUsagePlanKey FrontliveStage Frontv1BasePathMapping \
+                 RecordSetGroup#",
         )
         .has("Front Body paths / post security", "[{Token: []}, {api_key: []}]")
         .has("Front Body paths / get security", "[{NONE: []}]")
@@ -73,8 +79,10 @@ Front:
   Properties:
     CorsConfiguration: {AllowOrigins: [a]}
     Tags: {Tag1: a, Tag2: b}
-    Auth: {DefaultAuthorizer: Jwt, Authorizers: {Jwt: {AuthorizationScopes: [read], IdentitySource: s, JwtConfiguration: {Issuer: i}}}}
-F: {Type: $Function, Properties: {CODE, Events: {E: {Type: HttpApi, Properties: {ApiId: !Ref Front, Path: '/{id}', Method: get, RouteSettings: {A: 1}}}}}}";
+    Auth: {DefaultAuthorizer: Jwt, Authorizers: {Jwt: {AuthorizationScopes: [read], IdentitySource: s,
+        JwtConfiguration: {Issuer: i}}}}
+F: {Type: $Function, Properties: {CODE, Events: {E: {Type: HttpApi, Properties: {ApiId: !Ref Front,
+    Path: '/{id}', Method: get, RouteSettings: {A: 1}}}}}}";
     Output::of(&sam(text))
         .has("Front Body x-amazon-apigateway-cors", "{allowOrigins: [a]}")
         .has("Front Body tags 0 name", "httpapi:createdBy")
@@ -88,7 +96,8 @@ fn a_websocket_api_makes_three_resources_for_each_route() {
     let text = r"
 Chat:
   Type: $WebSocketApi
-  Properties: {RouteSelectionExpression: e, Auth: {AuthType: CUSTOM, AuthArn: a}, Routes: {$connect: {FunctionArn: f}}}";
+  Properties: {RouteSelectionExpression: e, Auth: {AuthType: CUSTOM, AuthArn: a},
+      Routes: {$connect: {FunctionArn: f}}}";
     Output::of(&sam(text))
         .has_ids(
             "Chat ChatAuthorizerPermission ChatConnectAuthorizer ChatConnectIntegration ChatConnectPermission
@@ -111,7 +120,8 @@ G:
     Resolvers: {Query: {order: {Pipeline: [Load]}}}";
     Output::of(&sam(text))
         .has_ids(
-            "G GDataLambdaDataSource GDataLambdaDataSourceRole GDataLambdaDataSourceToLambdaConnectorPolicy GLoad GQueryorder GSchema",
+            "G GDataLambdaDataSource GDataLambdaDataSourceRole GDataLambdaDataSourceToLambdaConnectorPolicy GLoad \
+             GQueryorder GSchema",
         )
         .has("GQueryorder PipelineConfig Functions", "[!GetAtt [GLoad, FunctionId]]");
 }

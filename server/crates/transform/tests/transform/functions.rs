@@ -28,7 +28,8 @@ Worker:
   Type: $Function
   Condition: IsOn
   Properties: {CODE, Tracing: Active, DeadLetterQueue: {Type: SQS, TargetArn: dead}, Policies: [
-      AmazonS3ReadOnlyAccess, {LambdaInvokePolicy: {FunctionName: other}}, !If [IsOn, {Statement: []}, !Ref AWS::NoValue]]}";
+      AmazonS3ReadOnlyAccess, {LambdaInvokePolicy: {FunctionName: other}}, !If [IsOn, {Statement: []},
+          !Ref AWS::NoValue]]}";
     Output::of(&sam(text))
         .has("Worker Role", "!GetAtt [WorkerRole, Arn]")
         .has("WorkerRole Condition", "IsOn")
@@ -53,7 +54,8 @@ Resources:
   Worker:
     Type: $Function
     DependsOn: Shared
-    Properties: {CODE, Role: given, Layers: [!Ref Shared], AutoPublishAlias: live, FunctionUrlConfig: {AuthType: AWS_IAM},
+    Properties: {CODE, Role: given, Layers: [!Ref Shared], AutoPublishAlias: live,
+        FunctionUrlConfig: {AuthType: AWS_IAM},
       DeploymentPreference: {Type: AllAtOnce}, EventInvokeConfig: {DestinationConfig: {OnFailure: {Type: SQS}}}}
 Outputs:
   Both: {Value: !Sub '${Worker.Alias} ${Worker.Version.Version}'}";
@@ -76,14 +78,18 @@ F:
   Type: $Function
   Properties: {CODE, Events: {
       Alexa: {Type: AlexaSkill},
-      Broker: {Type: MQ, Properties: {Broker: b, Queues: [q], SourceAccessConfigurations: [{Type: BASIC_AUTH, URI: login}]}},
-      Docs: {Type: DocumentDB, Properties: {Cluster: c, DatabaseName: d, SourceAccessConfigurations: [{Type: BASIC_AUTH, URI: u}]}},
+      Broker: {Type: MQ, Properties: {Broker: b, Queues: [q], SourceAccessConfigurations: [{Type: BASIC_AUTH,
+          URI: login}]}},
+      Docs: {Type: DocumentDB, Properties: {Cluster: c, DatabaseName: d,
+          SourceAccessConfigurations: [{Type: BASIC_AUTH, URI: u}]}},
       File: {Type: S3, Properties: {Bucket: !Ref Files, Events: put}},
-      Kafka: {Type: SelfManagedKafka, Properties: {KafkaBootstrapServers: [k], Topics: [t], SourceAccessConfigurations: [{Type: BASIC_AUTH, URI: u}]}},
+      Kafka: {Type: SelfManagedKafka, Properties: {KafkaBootstrapServers: [k], Topics: [t],
+          SourceAccessConfigurations: [{Type: BASIC_AUTH, URI: u}]}},
       Log: {Type: CloudWatchLogs, Properties: {LogGroupName: g, FilterPattern: p}},
       Msk: {Type: MSK, Properties: {Stream: s, StartingPosition: LATEST, ConsumerGroupId: g}},
       Rule: {Type: EventBridgeRule, Properties: {Pattern: {a: [b]}, DeadLetterConfig: {Type: SQS}}},
-      Stream: {Type: Kinesis, Properties: {Stream: s, StartingPosition: LATEST, DestinationConfig: {OnFailure: {Type: SNS, Destination: t}}}},
+      Stream: {Type: Kinesis, Properties: {Stream: s, StartingPosition: LATEST,
+          DestinationConfig: {OnFailure: {Type: SNS, Destination: t}}}},
       Thing: {Type: IoTRule, Properties: {Sql: s}},
       Timer: {Type: ScheduleV2, Properties: {ScheduleExpression: e}},
       Topic: {Type: SNS, Properties: {Topic: t, SqsSubscription: true}},
@@ -93,7 +99,8 @@ F:
 fn each_event_source_makes_its_resources() {
     Output::of(&sam(EVENTS))
         .has_ids(
-            "F FAlexaPermission FBroker FCognitoPermission FDocs FFilePermission FKafka FLog FLogPermission FMsk FRole FRule
+            "F FAlexaPermission FBroker FCognitoPermission FDocs FFilePermission FKafka FLog FLogPermission FMsk \
+             FRole FRule
              FRulePermission FRuleQueue FRuleQueuePolicy FStream FThing FThingPermission FTimer FTimerRole FTopic
              FTopicEventSourceMapping FTopicQueue FTopicQueuePolicy Files Users",
         )

@@ -49,7 +49,8 @@ static SECRET: Rule = Rule {
 static PLAIN: Rule = Rule {
     id: "E1052",
     title: "An `ssm` reference is where CloudFormation resolves it",
-    reason: "That is a resource's properties or metadata, an output's value, and a parameter's default or allowed values.",
+    reason: "That is a resource's properties or metadata, an output's value, \
+             and a parameter's default or allowed values.",
     example: Example {
         bad: "Outputs:\n  Name:\n    Value: shop\n    Export: {Name: '{{resolve:ssm:export}}'}",
         mend: ("{{resolve:ssm:export}}", "shop"),

@@ -17,7 +17,8 @@ pub(super) static RULES: Rules = &[&MISSING_SUB, &MISSING_REF, &UNUSED_VARIABLE,
 static MISSING_SUB: Rule = Rule {
     id: "E1029",
     title: "A `${variable}` is inside `Fn::Sub`",
-    reason: "Elsewhere it is passed on as text. The option `custom_excludes` is a pattern for variables to leave alone.",
+    reason: "Elsewhere it is passed on as text. The option `custom_excludes` is a pattern for variables to leave \
+             alone.",
     example: Example {
         bad: "Type: AWS::SNS::Topic\nProperties:\n  DisplayName: alerts in ${AWS::Region}",
         mend: ("alerts", "!Sub alerts"),

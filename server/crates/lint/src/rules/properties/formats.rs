@@ -152,7 +152,11 @@ static FUNCTION_ARN: Rule = Rule {
     title: "A Lambda function's ARN is well-formed",
     reason: "The service looks the value up as it stands, so anything else fails the deployment.",
     example: Example {
-        bad: "Type: AWS::IoT::CertificateProvider\nProperties:\n  AccountDefaultForOperations: [CreateCertificateFromCsr]\n  LambdaFunctionArn: sign",
+        bad: r"
+Type: AWS::IoT::CertificateProvider
+Properties:
+  AccountDefaultForOperations: [CreateCertificateFromCsr]
+  LambdaFunctionArn: sign",
         mend: ("sign", "arn:aws:lambda:us-east-1:123456789012:function:sign"),
     },
     check: Check::Elsewhere,

@@ -68,10 +68,18 @@ static PRIVATE_DNS: Rule = Rule {
 Resources:
   First:
     Type: AWS::EC2::VPCEndpoint
-    Properties: {VpcId: vpc-0123abcd, ServiceName: com.amazonaws.us-east-1.sqs, VpcEndpointType: Interface, PrivateDnsEnabled: true}
+    Properties:
+      VpcId: vpc-0123abcd
+      ServiceName: com.amazonaws.us-east-1.sqs
+      VpcEndpointType: Interface
+      PrivateDnsEnabled: true
   Second:
     Type: AWS::EC2::VPCEndpoint
-    Properties: {VpcId: vpc-0123abcd, ServiceName: com.amazonaws.us-east-1.sqs, VpcEndpointType: Interface, PrivateDnsEnabled: true}",
+    Properties:
+      VpcId: vpc-0123abcd
+      ServiceName: com.amazonaws.us-east-1.sqs
+      VpcEndpointType: Interface
+      PrivateDnsEnabled: true",
         mend: ("sqs", "sns"),
     },
     check: Check::Template(private_dns),
@@ -82,7 +90,11 @@ static SUBSCRIPTION_FILTERS: Rule = Rule {
     title: "A log group has at most five subscription filters",
     reason: "CloudWatch Logs refuses any more.",
     example: Example {
-        bad: "Resources:«\n  Filter#:\n    Type: AWS::Logs::SubscriptionFilter\n    Properties: {LogGroupName: shop, FilterPattern: '', DestinationArn: !ImportValue sink#} ×6»",
+        bad: r"
+Resources:«
+  Filter#:
+    Type: AWS::Logs::SubscriptionFilter
+    Properties: {LogGroupName: shop, FilterPattern: '', DestinationArn: !ImportValue sink#} ×6»",
         mend: ("×6", "×5"),
     },
     check: Check::Template(subscription_filters),

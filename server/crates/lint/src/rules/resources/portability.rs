@@ -18,7 +18,10 @@ static ARN: Rule = Rule {
     reason: "`arn:aws:` is wrong in China and GovCloud. The options `partition`, `region` and `accountId` choose the \
              parts to check; only the first is on by default.",
     example: Example {
-        bad: "Type: AWS::SNS::Topic\nProperties:\n  KmsMasterKeyId: !Sub arn:aws:kms:${AWS::Region}:${AWS::AccountId}:alias/shop",
+        bad: r"
+Type: AWS::SNS::Topic
+Properties:
+  KmsMasterKeyId: !Sub arn:aws:kms:${AWS::Region}:${AWS::AccountId}:alias/shop",
         mend: (":aws:", ":${AWS::Partition}:"),
     },
     check: Check::Strings("arn:", arns),

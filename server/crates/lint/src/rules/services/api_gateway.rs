@@ -42,7 +42,10 @@ static MIXED_DEFINITION: Rule = Rule {
     reason: "An update of the OpenAPI definition overwrites what separate resources have added, and the stack \
              drifts.",
     example: Example {
-        bad: "Resources:\n  Api: {Type: AWS::ApiGateway::RestApi, Properties: {Body: {openapi: 3.0.1}}}\n  Check: {Type: AWS::ApiGateway::RequestValidator, Properties: {RestApiId: !Ref Api}}",
+        bad: r"
+Resources:
+  Api: {Type: AWS::ApiGateway::RestApi, Properties: {Body: {openapi: 3.0.1}}}
+  Check: {Type: AWS::ApiGateway::RequestValidator, Properties: {RestApiId: !Ref Api}}",
         mend: ("Body: {openapi: 3.0.1}", "Name: shop"),
     },
     check: Check::Template(mixed_definitions),

@@ -55,7 +55,10 @@ static TEMPLATE_IOPS: Rule = Rule {
     title: "A launch template's volume has the IOPS that its type takes",
     reason: "The template is created, but no instance launches from it.",
     example: Example {
-        bad: "Type: AWS::EC2::LaunchTemplate\nProperties:\n  LaunchTemplateData: {BlockDeviceMappings: [{DeviceName: /dev/sdf, Ebs: {VolumeType: io2}}]}",
+        bad: r"
+Type: AWS::EC2::LaunchTemplate
+Properties:
+  LaunchTemplateData: {BlockDeviceMappings: [{DeviceName: /dev/sdf, Ebs: {VolumeType: io2}}]}",
         mend: ("io2", "io2, Iops: 3000"),
     },
     check: Check::Rows(

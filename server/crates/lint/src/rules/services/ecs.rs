@@ -40,7 +40,10 @@ static ESSENTIAL: Rule = Rule {
     title: "A task has an essential container",
     reason: "ECS refuses a task that nothing keeps running.",
     example: Example {
-        bad: "Type: AWS::ECS::TaskDefinition\nProperties:\n  ContainerDefinitions: [{Name: web, Image: nginx, Essential: false}]",
+        bad: r"
+Type: AWS::ECS::TaskDefinition
+Properties:
+  ContainerDefinitions: [{Name: web, Image: nginx, Essential: false}]",
         mend: ("false", "true"),
     },
     check: Check::At(&["AWS::ECS::TaskDefinition ContainerDefinitions"], essential),
@@ -159,7 +162,10 @@ static NETWORK: Rule = Rule {
     title: "A service whose task uses `awsvpc` has a network configuration",
     reason: "ECS needs the subnets to put the task in.",
     example: Example {
-        bad: "Resources:\n  Task: {Type: AWS::ECS::TaskDefinition, Properties: {NetworkMode: awsvpc}}\n  Service: {Type: AWS::ECS::Service, Properties: {TaskDefinition: !Ref Task}}",
+        bad: r"
+Resources:
+  Task: {Type: AWS::ECS::TaskDefinition, Properties: {NetworkMode: awsvpc}}
+  Service: {Type: AWS::ECS::Service, Properties: {TaskDefinition: !Ref Task}}",
         mend: ("!Ref Task", "!Ref Task, NetworkConfiguration: {AwsvpcConfiguration: {Subnets: [subnet-0123abcd]}}"),
     },
     check: Check::Rows(
@@ -191,7 +197,10 @@ static FARGATE_SERVICE: Rule = Rule {
     title: "A service on Fargate runs a task that suits Fargate",
     reason: "ECS refuses a task without the `awsvpc` network mode.",
     example: Example {
-        bad: "Resources:\n  Task: {Type: AWS::ECS::TaskDefinition, Properties: {NetworkMode: bridge}}\n  Service: {Type: AWS::ECS::Service, Properties: {TaskDefinition: !Ref Task, LaunchType: FARGATE}}",
+        bad: r"
+Resources:
+  Task: {Type: AWS::ECS::TaskDefinition, Properties: {NetworkMode: bridge}}
+  Service: {Type: AWS::ECS::Service, Properties: {TaskDefinition: !Ref Task, LaunchType: FARGATE}}",
         mend: ("FARGATE", "EC2"),
     },
     check: Check::At(SERVICE, fargate_service),

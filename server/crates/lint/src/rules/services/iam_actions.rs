@@ -35,7 +35,9 @@ static OTHER_ACTION: Rule = Rule {
     title: "An action in SAM's `Policies` or in a Lambda permission exists",
     reason: "The stack deploys with a misspelt action, and the call is denied later.",
     example: Example {
-        bad: "Type: AWS::Lambda::Permission\nProperties: {FunctionName: shop, Principal: sns.amazonaws.com, Action: lambda:Invoke}",
+        bad: r"
+Type: AWS::Lambda::Permission
+Properties: {FunctionName: shop, Principal: sns.amazonaws.com, Action: lambda:Invoke}",
         mend: ("Invoke", "InvokeFunction"),
     },
     check: Check::At(

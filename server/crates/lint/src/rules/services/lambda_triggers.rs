@@ -129,7 +129,11 @@ Resources:
   Alerts: {Type: AWS::SNS::Topic}
   Invoke:
     Type: AWS::Lambda::Permission
-    Properties: {FunctionName: shop, Action: lambda:InvokeFunction, Principal: sqs.amazonaws.com, SourceArn: !Ref Alerts}",
+    Properties:
+      FunctionName: shop
+      Action: lambda:InvokeFunction
+      Principal: sqs.amazonaws.com
+      SourceArn: !Ref Alerts",
         mend: ("sqs", "sns"),
     },
     check: Check::At(&["AWS::Lambda::Permission"], principal),

@@ -149,7 +149,10 @@ static ELASTICSEARCH: Rule = Rule {
     title: "An Elasticsearch domain's instance type exists in the region",
     reason: "The service does not offer it in the region, and refuses it.",
     example: Example {
-        bad: "Type: AWS::Elasticsearch::Domain\nProperties:\n  ElasticsearchClusterConfig: {InstanceType: m5.huge.elasticsearch}",
+        bad: r"
+Type: AWS::Elasticsearch::Domain
+Properties:
+  ElasticsearchClusterConfig: {InstanceType: m5.huge.elasticsearch}",
         mend: ("huge", "large"),
     },
     check: Check::Elsewhere,

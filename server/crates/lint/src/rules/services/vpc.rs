@@ -19,7 +19,10 @@ static OUTSIDE: Rule = Rule {
     title: "A subnet's range lies within its VPC's",
     reason: "EC2 refuses the subnet otherwise.",
     example: Example {
-        bad: "Resources:\n  Network: {Type: AWS::EC2::VPC, Properties: {CidrBlock: 10.0.0.0/16}}\n  Public: {Type: AWS::EC2::Subnet, Properties: {VpcId: !Ref Network, CidrBlock: 10.1.0.0/24}}",
+        bad: r"
+Resources:
+  Network: {Type: AWS::EC2::VPC, Properties: {CidrBlock: 10.0.0.0/16}}
+  Public: {Type: AWS::EC2::Subnet, Properties: {VpcId: !Ref Network, CidrBlock: 10.1.0.0/24}}",
         mend: ("10.1.0", "10.0.1"),
     },
     check: Check::At(&["AWS::EC2::Subnet"], outside),
@@ -30,7 +33,10 @@ static OVERLAP: Rule = Rule {
     title: "The subnets of a VPC do not overlap",
     reason: "EC2 refuses the second one.",
     example: Example {
-        bad: "Resources:\n  Public: {Type: AWS::EC2::Subnet, Properties: {VpcId: vpc-0123abcd, CidrBlock: 10.0.0.0/23}}\n  Private: {Type: AWS::EC2::Subnet, Properties: {VpcId: vpc-0123abcd, CidrBlock: 10.0.1.0/24}}",
+        bad: r"
+Resources:
+  Public: {Type: AWS::EC2::Subnet, Properties: {VpcId: vpc-0123abcd, CidrBlock: 10.0.0.0/23}}
+  Private: {Type: AWS::EC2::Subnet, Properties: {VpcId: vpc-0123abcd, CidrBlock: 10.0.1.0/24}}",
         mend: ("/23", "/24"),
     },
     check: Check::Template(overlaps),

@@ -25,7 +25,8 @@ static TYPE: Rule = Rule {
 static UNDOCUMENTED_TYPE: Rule = Rule {
     id: "W2002",
     title: "A list or Parameter Store type is one that AWS documents",
-    reason: "CloudFormation lets other types of this form through, but does not check the value and may stop taking them.",
+    reason: "CloudFormation lets other types of this form through, but does not check the value and may stop taking \
+             them.",
     example: Example { bad: "Parameters:\n  Flags:\n    Type: List<Boolean>", mend: ("Boolean", "String") },
     check: Check::Elsewhere,
 };

@@ -117,7 +117,14 @@ static INIT: Rule = Rule {
     title: "`AWS::CloudFormation::Init` is well-formed",
     reason: "cfn-init fails on the instance, long after the deployment has started, or skips what it does not know.",
     example: Example {
-        bad: "Type: AWS::EC2::Instance\nProperties: {ImageId: ami-0123abcd}\nMetadata:\n  AWS::CloudFormation::Init:\n    config:\n      commands:\n        start: {command: make, dir: /srv}",
+        bad: r"
+Type: AWS::EC2::Instance
+Properties: {ImageId: ami-0123abcd}
+Metadata:
+  AWS::CloudFormation::Init:
+    config:
+      commands:
+        start: {command: make, dir: /srv}",
         mend: ("dir", "cwd"),
     },
     check: Check::Elsewhere,

@@ -16,7 +16,12 @@ pub(crate) static IGNORED: Rule = Rule {
     reason: "SAM leaves out what it does not know beside `Properties`, so a property that is indented too little has \
              no effect. It also drops the `Condition` of a WebSocket API.",
     example: Example {
-        bad: "Transform: AWS::Serverless-2016-10-31\nResources:\n  Orders:\n    Type: AWS::Serverless::SimpleTable\n    TableName: orders",
+        bad: r"
+Transform: AWS::Serverless-2016-10-31
+Resources:
+  Orders:
+    Type: AWS::Serverless::SimpleTable
+    TableName: orders",
         mend: ("TableName: orders", "Properties:\n      TableName: orders"),
     },
     check: Check::Resource(&["AWS::Serverless::WebSocketApi"], dropped_condition),

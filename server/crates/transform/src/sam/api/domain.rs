@@ -64,7 +64,11 @@ pub(super) fn add_rest<'d>(sam: &mut Sam<'d>, api: Owner<'d>, stage: &String) ->
     }
     if let Some(access) = domain.get("AccessAssociation").of(Kinds::MAP)?.on().filter(|_| is_private) {
         let source = access.get("VpcEndpointId");
-        let association = map! {"AccessAssociationSource": source, "AccessAssociationSourceType": "VPCE", "DomainNameArn": reference(&id)};
+        let association = map! {
+            "AccessAssociationSource": source,
+            "AccessAssociationSourceType": "VPCE",
+            "DomainNameArn": reference(&id),
+        };
         let name = digested("DomainNameAccessAssociation", &list![source, &id]);
         sam.add(owner, name, "AWS::ApiGateway::DomainNameAccessAssociation", association)?;
     }
@@ -72,7 +76,10 @@ pub(super) fn add_rest<'d>(sam: &mut Sam<'d>, api: Owner<'d>, stage: &String) ->
     let target = match kind {
         "REGIONAL" => regional_target(&id),
         "PRIVATE" => {
-            map! {"HostedZoneId": records.get("VpcEndpointHostedZoneId"), "DNSName": records.get("VpcEndpointDomainName")}
+            map! {
+                "HostedZoneId": records.get("VpcEndpointHostedZoneId"),
+                "DNSName": records.get("VpcEndpointDomainName"),
+            }
         }
         _ => {
             let name =

@@ -194,15 +194,20 @@ fn scheme<'d>(partition: &str, authorizer: Field<'d>) -> Outcome<Tree<'d>> {
             true => Tree::map(jwt.entries().map(|entry| (entry.name.to_lowercase(), entry))),
             false => jwt.into(),
         };
-        let settings = map! {"type": "jwt", "jwtConfiguration": config, "identitySource": authorizer.get("IdentitySource").required()?};
+        let settings = map! {
+            "type": "jwt",
+            "jwtConfiguration": config,
+            "identitySource": authorizer.get("IdentitySource").required()?,
+        };
         return Ok(map! {"type": "oauth2", "x-amazon-apigateway-authorizer": settings});
     }
     OF_TOKENS.iter().try_for_each(|name| authorizer.get(name).needs(jwt))?;
     authorizer.get("FunctionArn").required()?;
     let prefixes = ["$request.header.", "$request.querystring.", "$stageVariables.", "$context."];
     let identity = authorizer.get("Identity").of(MAP)?;
+    let sources = identity.on().map(|identity| identity_sources(identity, prefixes)).transpose()?;
     let settings = map! {"type": "request"}.and(lambda_settings(partition, authorizer)).and(map! {
-        "identitySource": identity.on().map(|identity| identity_sources(identity, prefixes)).transpose()?.map(Tree::list),
+        "identitySource": sources.map(Tree::list),
         "authorizerPayloadFormatVersion": authorizer.get("AuthorizerPayloadFormatVersion").required()?,
         "enableSimpleResponses": authorizer.get("EnableSimpleResponses").on(),
     });

@@ -102,9 +102,8 @@ fn endpoint<'d>(sam: &Sam<'d>, config: Field<'d>) -> Outcome<Tree<'d>> {
         "VpcEndpointIds": endpoints.or(other_spelling),
         "IpAddressType": config.get("IpAddressType"),
     };
-    Ok(
-        map! {"EndpointConfiguration": details.unless_empty(), "Parameters": map! {"endpointConfigurationTypes": kind}.unless_empty()},
-    )
+    let parameters = map! {"endpointConfigurationTypes": kind};
+    Ok(map! {"EndpointConfiguration": details.unless_empty(), "Parameters": parameters.unless_empty()})
 }
 
 fn add_cors<'d>(definition: &mut Definition<'d>, cors: Field<'d>) -> Outcome {
@@ -135,9 +134,10 @@ fn add_cors<'d>(definition: &mut Definition<'d>, cors: Field<'d>) -> Outcome {
             ("Access-Control-Allow-Credentials", "string", credentials.then_some("'true'").into()),
         ];
         let headers = headers.iter().filter(|(_, _, value)| value.is_present());
+        let parameters = headers.clone().map(|(name, _, value)| (format!("method.response.header.{name}"), value));
         let response = map! {
             "statusCode": "200",
-            "responseParameters": Tree::map(headers.clone().map(|(name, _, value)| (format!("method.response.header.{name}"), value))),
+            "responseParameters": Tree::map(parameters),
             "responseTemplates": Tree::map([(JSON, "{}\n")]),
         };
         let integration = map! {

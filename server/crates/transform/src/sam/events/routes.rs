@@ -104,9 +104,7 @@ fn permit<'d>(
     let source = format!(
         "arn:{partition}:execute-api:${{AWS::Region}}:${{AWS::AccountId}}:${{__ApiId__}}/${{__Stage__}}/{pattern}"
     );
-    let source = sub_with(
-        source,
-        map! {"__ApiId__": Tree::from(event.get("RestApiId").or(event.get("ApiId"))).or(reference(api)), "__Stage__": "*"},
-    );
+    let api = Tree::from(event.get("RestApiId").or(event.get("ApiId"))).or(reference(api));
+    let source = sub_with(source, map! {"__ApiId__": api, "__Stage__": "*"});
     event.permit(sam, id, GATEWAY, map! {"SourceArn": source})
 }
