@@ -112,5 +112,5 @@ fn fix_applies_safe_fixes_and_the_others_only_on_request() {
 fn fixes_together_leave_a_valid_template() {
     let template = FAULTY.replace("Parameters:\n", "Parameters:\n  Other:\n    Type: String\n");
     let fixed = Folder::with(&[]).pipe("check --fix --unsafe-fixes -", &template).stdout;
-    assert_eq!(fixed, format!("Parameters: {{}}\n{CLEAN}    Properties:\n      TopicName: alerts\n"));
+    assert_eq!(fixed, format!("{CLEAN}    Properties:\n      TopicName: alerts\n"));
 }

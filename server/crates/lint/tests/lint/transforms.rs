@@ -48,7 +48,7 @@ fn a_cycle_through_an_event_names_the_users_resources() {
     let found = worker(
         "Description: !Ref Files\n      Events: {New: {Type: S3, Properties: {Bucket: !Ref Files, Events: 's3:*'}}}",
     );
-    assert!(found.contains(&"E3004 Files: circular dependency: Worker → Files → Worker".to_owned()), "{found:?}");
+    assert!(found.contains(&"EX005 Files: circular dependency: Worker → Files → Worker".to_owned()), "{found:?}");
 }
 
 #[test]
