@@ -1,6 +1,7 @@
-//! End-to-end tests: each runs the built `cfnls` binary as a user or an editor would.
+//! End-to-end tests: each runs the built `cfnls` binary as a user or an editor would. `fuzz` calls the crates.
 
 mod cli;
+mod fuzz;
 mod lsp;
 
 use std::process::Command;

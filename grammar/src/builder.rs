@@ -57,7 +57,13 @@ impl<'d> Builder<'d> {
     }
 
     pub fn finish(self) -> Document {
-        Document { text: self.input.text.clone(), format: self.input.format, tree: self.tree, origins: self.origins }
+        Document {
+            text: self.input.text.clone(),
+            format: self.input.format,
+            tree: self.tree,
+            origins: self.origins,
+            indexes: Default::default(),
+        }
     }
 
     fn mark_generated(&mut self, index: usize, from: Node<'d>) {

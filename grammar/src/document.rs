@@ -1,6 +1,7 @@
 use std::sync::Arc;
 
 use crate::tree::Tree;
+use crate::wide::{FEW, Indexes, Order};
 use crate::{Function, Node, Span};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -139,6 +140,7 @@ pub struct Document {
     pub(crate) tree: Tree,
     /// For a transform's output: the written node that each node comes from.
     pub(crate) origins: Vec<NodeId>,
+    pub(crate) indexes: Indexes,
 }
 
 impl Document {
@@ -182,6 +184,12 @@ impl Document {
         self.tree.anchors.iter().map(|anchor| anchor.0)
     }
 
+    /// The first anchor at `offset` or later.
+    pub fn anchor_from(&self, offset: usize) -> Option<Span> {
+        let anchors = &self.tree.anchors;
+        anchors.get(anchors.partition_point(|anchor| (anchor.0.start as usize) < offset)).map(|anchor| anchor.0)
+    }
+
     /// Each `*alias`, in order.
     pub fn aliases(&self) -> &[Span] {
         &self.tree.aliases
@@ -194,12 +202,13 @@ impl Document {
 
     /// The innermost node that a cursor at `offset` touches. It is never a copy made for an alias.
     pub fn node_at(&self, offset: usize) -> Node<'_> {
-        let mut node = self.root();
-        while let Some(child) =
-            node.children().filter(|child| child.span().touches(offset) && !child.is_aliased()).last()
-        {
-            node = child;
-        }
-        node
+        let is_touched = |child: &Node| child.span().touches(offset) && !child.is_aliased();
+        let path = std::iter::successors(Some(self.root()), |node| match node.children().nth(FEW) {
+            None => node.children().filter(is_touched).last(),
+            Some(_) => {
+                Some(node.search(Order::Start, |child| child.span().start as usize <= offset)?.1).filter(is_touched)
+            }
+        });
+        path.last().unwrap_or(self.root())
     }
 }

@@ -16,12 +16,13 @@ mod salvage;
 mod scalar;
 mod span;
 mod tree;
+mod wide;
 mod yaml;
 
 pub use builder::Builder;
 pub use document::{Document, Format, Kind, NodeId, Style, SyntaxError, SyntaxErrorKind};
 pub use function::Function;
-pub use limits::{MAX_ALIASED_NODES, MAX_DEPTH, MAX_ENTRY_LINES, MAX_SIZE};
+pub use limits::{MAX_ALIASED_NODES, MAX_DEPTH, MAX_ENTRY_LINES, MAX_SIZE, weight};
 pub use node::{Entry, Node};
 pub use parser::Parser;
 pub use span::Span;

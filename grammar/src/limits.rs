@@ -11,11 +11,19 @@ pub const MAX_DEPTH: usize = 100;
 /// The most nodes that all anchors and aliases together may copy.
 pub const MAX_ALIASED_NODES: usize = 500_000;
 
+/// Where copies are limited, a long text counts as one more node for each this many bytes.
+const BYTES_PER_NODE: usize = 32;
+
 /// The most lines of keys and dashes in one YAML entry: tree-sitter-yaml counts rows in 16 bits.
 pub const MAX_ENTRY_LINES: usize = 32_000;
 
 /// An entry is read as a map of its own, without knowing whether that is a section inside the root.
 pub(crate) const MAX_ENTRY_DEPTH: usize = MAX_DEPTH - 1;
+
+/// How many nodes one with a text of this length counts as, against a limit on copies.
+pub fn weight(length: usize) -> usize {
+    1 + length / BYTES_PER_NODE
+}
 
 pub(crate) fn exceeded(span: Span, message: String) -> SyntaxError {
     SyntaxError { kind: SyntaxErrorKind::Limit, span, message }

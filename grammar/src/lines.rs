@@ -42,7 +42,7 @@ pub fn indent_at(text: &str, at: usize) -> &str {
 /// The column of `at`, if only spaces and tabs come before it on its line.
 pub fn leading_column(text: &str, at: usize) -> Option<usize> {
     let before = text[..at].trim_end_matches([' ', '\t']);
-    (before.is_empty() || before.ends_with(['\n', '\r'])).then(|| at - before.len())
+    (matches!(before, "" | "\u{feff}") || before.ends_with(['\n', '\r'])).then(|| at - before.len())
 }
 
 /// The start of the line that follows the break at `end`.

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use crate::document::{NodeData, flag};
 use crate::scalar::Segment;
+use crate::wide::{FEW, Order};
 use crate::{Document, Format, Function, Kind, NodeId, Span, Style, number};
 
 /// A handle to one node of a [`Document`]. Two handles are equal if they are the same node.
@@ -248,7 +249,12 @@ impl<'d> Node<'d> {
     /// A list's items, or a map's keys and values in turn.
     #[inline]
     pub fn children(self) -> impl Iterator<Item = Self> + Clone {
-        let (mut next, end) = (self.id.0 + 1, self.id.0 + self.data().size);
+        self.children_from(self.id.0 + 1)
+    }
+
+    #[inline]
+    fn children_from(self, mut next: u32) -> impl Iterator<Item = Self> + Clone {
+        let end = self.id.0 + self.data().size;
         std::iter::from_fn(move || {
             let child = (next < end).then(|| self.at(next))?;
             next += child.data().size;
@@ -278,10 +284,25 @@ impl<'d> Node<'d> {
         self.items().nth(index)
     }
 
+    /// The first item that is written at `offset` or later.
+    pub fn item_from(self, offset: usize) -> Option<Self> {
+        let is_before = |item: Self| (item.span().start as usize) < offset;
+        let before = self.item(FEW).and_then(|_| self.search(Order::Start, is_before));
+        self.children_from(before.map_or(self.id.0 + 1, |(_, item)| item.id.0)).find(|&item| !is_before(item))
+    }
+
+    /// Where this item stands in its list.
+    pub fn position(self) -> Option<usize> {
+        let list = self.parent().filter(|parent| parent.is_list())?;
+        let early = list.items().take(FEW).position(|item| item == self);
+        early.or_else(|| Some(list.search(Order::Id, |item| item.id <= self.id)?.0))
+    }
+
     /// The items of a list of exactly `N`.
     pub fn tuple<const N: usize>(self) -> Option<[Self; N]> {
         let mut items = self.items();
-        (self.is_list() && items.clone().count() == N).then(|| std::array::from_fn(|_| items.next().unwrap_or(self)))
+        (self.is_list() && items.clone().take(N + 1).count() == N)
+            .then(|| std::array::from_fn(|_| items.next().unwrap_or(self)))
     }
 
     /// A map's entries as written, with those that a repeated key replaces.
@@ -300,12 +321,39 @@ impl<'d> Node<'d> {
 
     #[inline]
     pub fn find(self, name: &str) -> Option<Entry<'d>> {
-        self.entries().find(|entry| entry.key.data().text.len() == name.len() && entry.key.text() == Some(name))
+        for (index, entry) in self.all_entries().enumerate() {
+            let key = entry.key;
+            if key.data().text.len() == name.len() && key.text() == Some(name) && !key.is_shadowed() {
+                return Some(entry);
+            } else if index == FEW {
+                return self.find_by_index(name);
+            }
+        }
+        None
+    }
+
+    #[cold]
+    fn find_by_index(self, name: &str) -> Option<Entry<'d>> {
+        let (_, key) = self.search(Order::Name, |key| key.text() <= Some(name))?;
+        key.entry().filter(|_| key.text() == Some(name))
     }
 
     #[inline]
     pub fn get(self, name: &str) -> Option<Self> {
         self.find(name).map(|entry| entry.value)
+    }
+
+    pub fn has_key_starting(self, prefix: &str) -> bool {
+        let (mut keys, fits) = (self.entries().map(|entry| entry.key), |key: Self| {
+            key.text().is_some_and(|text| text.starts_with(prefix))
+        });
+        let last = || self.search(Order::Name, |key| key.text() < Some(prefix) || fits(key));
+        keys.by_ref().take(FEW).any(fits) || keys.next().is_some() && last().is_some_and(|(_, key)| fits(key))
+    }
+
+    /// Whether there is exactly one item or entry.
+    pub fn is_single(self) -> bool {
+        self.items().take(2).count() + self.entries().take(2).count() == 1
     }
 
     /// The number of items or entries.

@@ -41,7 +41,7 @@ impl Parser {
         } else {
             (Format::Yaml, yaml::read(&text, start, &mut cache))
         };
-        (Document { text, format, tree, origins: Vec::new() }, cache.used)
+        (Document { text, format, tree, origins: Vec::new(), indexes: Default::default() }, cache.used)
     }
 }
 

@@ -5,6 +5,7 @@ mod examples;
 mod expand;
 mod formats;
 mod integration;
+mod large;
 mod rewriting;
 
 use std::fs;

@@ -152,3 +152,12 @@ fn settings_come_from_the_client_and_apply_at_once() {
     let warning = client.wait_for(|message| message["method"] == "window/showMessage");
     assert!(warning["params"]["message"].as_str().unwrap().contains("`eu-wset-1` is not a region"));
 }
+
+#[test]
+fn a_selection_of_many_findings_gets_a_menu_of_bounded_length() {
+    let topics: String = (0..200).map(|index| format!("  T{index}: {{Type: AWS::SNS::Topik}}\n")).collect();
+    let (mut client, text) = (Client::start(), format!("Resources:\n{topics}"));
+    client.open(URI, &text);
+    let fixes = actions(&mut client, URI, range_of(&text, &topics), "quickfix");
+    assert_eq!(each(&fixes, "title").iter().filter(|title| title.starts_with("Change to")).count(), 50);
+}

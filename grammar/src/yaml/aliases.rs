@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::document::{NodeData, flag};
-use crate::limits::{MAX_ALIASED_NODES, MAX_DEPTH, exceeded, too_deep};
+use crate::limits::{MAX_ALIASED_NODES, MAX_DEPTH, exceeded, too_deep, weight};
 use crate::tree::Tree;
 use crate::{Kind, Span, SyntaxError};
 
@@ -19,6 +19,10 @@ pub(super) fn expand(mut tree: Tree, text: &str) -> Tree {
     expansion.node(0, 0);
     expansion.tree.errors.sort_by_key(|error| error.span);
     expansion.tree
+}
+
+fn weight_of(nodes: &[NodeData]) -> usize {
+    nodes.iter().map(|node| weight(node.text.len())).sum()
 }
 
 struct Expansion<'t> {
@@ -55,7 +59,8 @@ impl Expansion<'_> {
             self.tree.errors.extend(error);
         }
         if let Some(name) = anchor
-            && self.may_copy(self.tree.nodes.len() - place, node.span)
+            && self.copied <= MAX_ALIASED_NODES
+            && self.may_copy(weight_of(&self.tree.nodes[place..]), node.span)
         {
             let copies =
                 self.tree.nodes[place..].iter().map(|node| NodeData { flags: node.flags | flag::ALIASED, ..*node });
@@ -81,7 +86,7 @@ impl Expansion<'_> {
             return Err(Some(too_deep(span)));
         }
         let nodes = nodes.clone();
-        self.may_copy(nodes.len(), span).then(|| self.tree.nodes.extend(nodes)).ok_or(None)
+        self.may_copy(weight_of(&nodes), span).then(|| self.tree.nodes.extend(nodes)).ok_or(None)
     }
 
     /// Counts copies against the limit, and reports the first that passes it.

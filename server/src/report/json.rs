@@ -34,7 +34,7 @@ pub(super) fn finding(found: Located) -> Value {
 fn path(node: Node) -> Vec<Value> {
     let step = |node: Node| match node.entry() {
         Some(entry) => Some(entry.name().into()),
-        None => node.parent()?.items().position(|item| item == node).map(Value::from),
+        None => node.position().map(Value::from),
     };
     let mut steps: Vec<Value> = [node].into_iter().chain(node.ancestors()).filter_map(step).collect();
     steps.reverse();

@@ -4,13 +4,13 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use cfnls_grammar::{Document, Kind, Node, NodeId, Span};
+use cfnls_grammar::{Document, Format, Kind, Node, NodeId, Span, Style};
 
 use crate::layout::Layout;
 use crate::members::{Changes, Insertion};
 use crate::source::has_anchor;
 use crate::writer::Writer;
-use crate::{Edit, TextEdit};
+use crate::{Edit, TextEdit, apply};
 
 /// The changes to the text that carry out `edits`, sorted and without overlap.
 ///
@@ -36,14 +36,24 @@ pub fn text_edits_in(layout: Layout, document: &Document, edits: &[Edit]) -> Opt
                 changes.entry(*list).or_default().insertions.push(Insertion { before: *before, key: None, value });
             }
             Edit::Remove { node } => {
-                changes.entry(editor.editable(*node)?.parent()?.id()).or_default().removals.push(*node)
+                changes.entry(editor.editable(*node)?.parent()?.id()).or_default().removals.insert(*node);
             }
         }
     }
     for (container, changes) in changes {
         editor.change_members(editor.editable(container)?, &changes)?;
     }
-    editor.finish()
+    editor.finish().filter(|edits| !turns_into_broken_json(document, edits))
+}
+
+/// YAML that starts with a brace is told from JSON by its first oddity, which an edit may remove or get ahead of.
+fn turns_into_broken_json(document: &Document, edits: &[TextEdit]) -> bool {
+    let root = document.root();
+    let has_braces = || root.style() == Style::Flow || root.entries().any(|entry| entry.key.style() == Style::Flow);
+    document.format() == Format::Yaml && has_braces() && {
+        let result = Document::parse(&apply(document.text(), edits));
+        result.format() == Format::Json && !result.errors().is_empty()
+    }
 }
 
 pub(crate) struct Editor<'d> {

@@ -7,6 +7,7 @@ use crate::source::column;
 const SAMPLE: usize = 2000;
 
 /// The choices that YAML and JSON leave to the writer.
+#[derive(Clone)]
 pub struct Layout {
     pub format: Format,
     pub line_break: String,
@@ -49,9 +50,9 @@ impl Layout {
     }
 }
 
-/// What ends the first line of `text`.
+/// What ends the first line of `text` that is not blank.
 pub fn line_break(text: &str) -> &str {
-    let end = line_end(text, 0);
+    let end = line_end(text, text.len() - text.trim_ascii_start().len());
     if end == text.len() { "\n" } else { &text[end..after_break(text, end)] }
 }
 

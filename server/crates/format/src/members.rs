@@ -1,5 +1,6 @@
 //! Adds and removes the members of a list or map: its items or entries.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use cfnls_grammar::lines::{after_break, indent_at, leading_column, line_end, skip_blanks};
@@ -15,7 +16,7 @@ use crate::source::{
 #[derive(Default)]
 pub(crate) struct Changes<'e> {
     pub insertions: Vec<Insertion<'e>>,
-    pub removals: Vec<NodeId>,
+    pub removals: BTreeSet<NodeId>,
 }
 
 pub(crate) struct Insertion<'e> {
@@ -72,7 +73,7 @@ impl<'d> Editor<'d> {
     }
 
     /// The members that are written in `container`, as opposed to merged into it.
-    fn members(&self, container: Node<'d>, removals: &[NodeId]) -> Option<Vec<Member<'d>>> {
+    fn members(&self, container: Node<'d>, removals: &BTreeSet<NodeId>) -> Option<Vec<Member<'d>>> {
         let entries = container.all_entries().filter(|entry| !entry.key.is_aliased());
         let pairs =
             entries.map(|entry| (Some(entry.key), entry.value)).chain(container.items().map(|item| (None, item)));
@@ -84,8 +85,8 @@ impl<'d> Editor<'d> {
                 true => *aliases.get(aliases.partition_point(|alias| (alias.start as usize) < start))?,
                 false => value.span(),
             };
-            let mut member = Member { key, value, range: start..written.end as usize, is_removed: false };
-            member.is_removed = removals.iter().any(|&id| member.is(id));
+            let is_removed = key.into_iter().chain([value]).any(|node| removals.contains(&node.id()));
+            let member = Member { key, value, range: start..written.end as usize, is_removed };
             at = self.comma_after(member.range.end).map_or(member.range.end, |comma| comma + 1);
             members.push(member);
         }
@@ -118,7 +119,12 @@ impl<'d> Editor<'d> {
             self.put(container, end..end, &format!("\n{gap}{:column$}{new}", ""))?;
         }
         let leading = members.iter().take_while(|member| member.is_removed).count();
-        for (index, member) in members.iter().enumerate().filter(|(_, member)| member.is_removed) {
+        let mut above = None;
+        for (index, member) in members.iter().enumerate() {
+            if !member.is_removed {
+                above = Some(member.value);
+                continue;
+            }
             let (start, end) = (member.range.start, self.member_end(member));
             // The first may share its line with a dash, so what follows moves up into its place.
             let range = match index < leading {
@@ -128,7 +134,6 @@ impl<'d> Editor<'d> {
                 }
             };
             // What follows must not become part of a block scalar above.
-            let above = members[..index].iter().rfind(|member| !member.is_removed).map(|member| member.value);
             if above.and_then(final_header).is_some() && !can_end_block(text, end, column) {
                 return None;
             }
@@ -153,6 +158,13 @@ impl<'d> Editor<'d> {
 
     fn change_flow(&mut self, container: Node, members: &[Member], placed: &[Placed]) -> Option<()> {
         let text = self.text;
+        // A key after `?`, a tag or an anchor does not start its member.
+        if members
+            .iter()
+            .any(|member| !text[..previous_end(self.document, member.range.start)].ends_with(['{', '[', ',']))
+        {
+            return None;
+        }
         let last_kept = members.iter().rposition(|member| !member.is_removed)?;
         let (last, last_end) = (members[last_kept].range.start, members[last_kept].range.end);
         let indent = leading_column(text, last).map(|_| indent_at(text, last));

@@ -21,7 +21,8 @@ pub(crate) fn is_in_flow(node: Node) -> bool {
 
 /// Whether `node` is a map without braces, as in `[key: value]`.
 pub(crate) fn is_bare_pair(node: Node) -> bool {
-    node.style() == Style::Flow && node.is_map() && !node.source().starts_with('{')
+    let starts_with_key = || node.children().next().is_some_and(|key| key.span().start == node.span().start);
+    node.style() == Style::Flow && node.is_map() && (!node.source().starts_with('{') || starts_with_key())
 }
 
 pub(crate) fn comments_in(document: &Document, range: Range<usize>) -> &[Span] {
@@ -30,7 +31,7 @@ pub(crate) fn comments_in(document: &Document, range: Range<usize>) -> &[Span] {
 }
 
 pub(crate) fn has_anchor(document: &Document, range: Range<usize>) -> bool {
-    document.anchors().any(|anchor| range.contains(&(anchor.start as usize)))
+    document.anchor_from(range.start).is_some_and(|anchor| (anchor.start as usize) < range.end)
 }
 
 /// The end of the last token before `at`.

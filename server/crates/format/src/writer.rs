@@ -294,7 +294,9 @@ fn members(value: &Value) -> Vec<(Option<&str>, &Value)> {
 fn unwritten(node: Node) -> Value {
     match node.kind() {
         Kind::List => Value::List(node.items().map(Value::from).collect()),
-        Kind::Map => Value::map(node.entries().map(|entry| (entry.name(), entry.value.into()))),
+        Kind::Map => {
+            Value::map(node.entries().map(|entry| (entry.key.text().unwrap_or(entry.key.source()), entry.value.into())))
+        }
         _ => node.text().unwrap_or_default().into(),
     }
 }

@@ -5,7 +5,7 @@
 //! known, `?` ends it silently.
 
 use std::borrow::Cow;
-use std::cell::OnceCell;
+use std::cell::{Cell, LazyCell, OnceCell};
 use std::sync::LazyLock;
 
 use cfnls_grammar::{Document, Function, Kind, Node, NodeId};
@@ -19,10 +19,17 @@ use cfnls_transform::Analysis;
 use crate::names::Names;
 use crate::place::Place;
 use crate::rule::Places;
+use crate::wording::closest;
 use crate::{Finding, Level, Neighbours, Rule, Settings};
 
 /// Past this many runs of one check, the scenarios left over are unknown.
 const MAX_RUNS: usize = 128;
+
+/// How many names may be compared with misspelt ones: at the quota, each resource with each.
+const MAX_COMPARED: usize = 500 * 500;
+
+/// How far a rule looks back, so as not to tell of a mistake again.
+const MAX_RECALLED: usize = 500;
 
 pub(crate) const DYNAMIC_REFERENCE: &str = "{{resolve:";
 
@@ -59,6 +66,8 @@ pub(crate) struct Context<'a> {
     pub inputs: &'a Inputs,
     pub scenario: Scenario<'a>,
     pub is_from_cdk: OnceCell<bool>,
+    /// How much of `MAX_COMPARED` is spent.
+    pub compared: Cell<usize>,
     pub findings: Vec<Finding>,
     /// Where the findings on the resource being checked start.
     pub first_of_resource: usize,
@@ -67,6 +76,19 @@ pub(crate) struct Context<'a> {
 impl<'a> Context<'a> {
     pub fn report(&mut self, rule: &'static Rule, place: impl Place, message: impl Into<String>) -> &mut Finding {
         self.findings.push_mut(Finding::new(rule, place.span(), message.into()))
+    }
+
+    /// The user's own `names`, to look for a misspelt one among. None once that has been done very often.
+    pub fn guessable(&self, names: impl IntoIterator<Item = &'a str>) -> Vec<&'a str> {
+        let names: Vec<_> = if self.compared.get() < MAX_COMPARED { names.into_iter().collect() } else { Vec::new() };
+        self.compared.update(|compared| compared + names.len());
+        names
+    }
+
+    /// Whether one of the `misspelt` names may stand for `name`.
+    pub fn may_be_meant(&self, name: &str, misspelt: &[&'a str]) -> bool {
+        let compared = self.guessable(misspelt.iter().copied());
+        compared.len() < misspelt.len() || compared.iter().any(|typed| closest(typed, [name]).is_some())
     }
 
     /// Runs `check` for each way in which the conditions that it reads can fall. A finding that
@@ -180,8 +202,13 @@ impl<'a> Context<'a> {
 
     /// Whether an error in the resource being checked stands on `node`.
     pub fn is_faulted(&self, node: Node<'a>) -> bool {
-        let mut found = self.findings.iter().skip(self.first_of_resource);
-        found.any(|finding| finding.rule.level() == Level::Error && finding.span == Place::span(&node))
+        let span = LazyCell::new(|| Place::span(&node));
+        self.recent_findings().any(|finding| finding.span == *span && finding.rule.level() == Level::Error)
+    }
+
+    /// The latest findings on the resource being checked.
+    pub fn recent_findings(&self) -> impl Iterator<Item = &Finding> {
+        self.findings.iter().skip(self.first_of_resource).rev().take(MAX_RECALLED)
     }
 
     /// The items of the list at `path` that are deployed; none if it is absent.
@@ -282,5 +309,5 @@ pub(crate) fn is_closed(node: Node) -> bool {
         || node.is_map()
             && !node.is_incomplete()
             && value_function(node).is_none()
-            && !node.entries().any(|entry| supplies_keys(entry.name()))
+            && !(node.has_key_starting("Fn::") && node.entries().any(|entry| supplies_keys(entry.name())))
 }

@@ -34,6 +34,7 @@ impl<'a> Context<'a> {
             inputs: self.inputs,
             scenario: Scenario::default(),
             is_from_cdk: OnceCell::new(),
+            compared: self.compared.clone(),
             findings: Vec::new(),
             first_of_resource: 0,
         };

@@ -1,6 +1,6 @@
 //! Runs the rules that are on.
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 use std::sync::{Arc, LazyLock};
 
 use cfnls_model::Scenario;
@@ -58,6 +58,7 @@ pub fn check_among(analysis: &Analysis, settings: &Settings, neighbours: Neighbo
             inputs: &inputs,
             scenario: Scenario::default(),
             is_from_cdk: OnceCell::new(),
+            compared: Cell::new(0),
             first_of_resource: findings.len(),
             findings,
         };

@@ -19,7 +19,7 @@ pub(crate) fn insert(map: Node, key: &str, value: impl Into<Value>) -> Edit {
 
 /// Removes an entry or item, and with it each holder that would be left empty, up to `limit`.
 pub(crate) fn prune(mut node: Node, limit: Node) -> Edit {
-    while let Some(parent) = node.parent().filter(|parent| parent.id() != limit.id() && parent.len() == 1) {
+    while let Some(parent) = node.parent().filter(|parent| parent.id() != limit.id() && parent.is_single()) {
         node = parent;
     }
     remove(node)

@@ -1,7 +1,9 @@
 //! Applies fixes until none is left.
 
-use cfnls_format::{Edit, TextEdit, apply, text_edits};
-use cfnls_grammar::{Document, NodeId};
+use std::collections::BTreeMap;
+
+use cfnls_format::{Edit, Layout, TextEdit, apply, text_edits_in};
+use cfnls_grammar::{Document, NodeId, Span};
 use rustc_hash::FxHashMap;
 
 use crate::{Finding, Fix, Level, Safety};
@@ -68,7 +70,7 @@ fn step(state: &Mended, risk: Safety, check: impl Fn(&Document) -> Vec<Finding>)
     })
 }
 
-/// Sets of fixes that can be written together, each with its size: all, then halves, and last each by itself.
+/// Sets of fixes that can be written together, each with its size: as many as possible, then halves, and last each by itself.
 pub fn batches<'f>(
     document: &'f Document,
     findings: &'f [Finding],
@@ -78,23 +80,42 @@ pub fn batches<'f>(
     fixes.dedup();
     let mut removed = FxHashMap::default();
     fixes.retain(|fix| !empties_holder(document, fix, &mut removed));
-    let halves = std::iter::successors(Some(fixes.len()), |count| Some(count / 2)).take_while(|&count| count > 1);
-    let ranges = halves.map(|count| 0..count).chain((0..fixes.len()).map(|index| index..index + 1));
-    ranges.filter_map(move |range| {
-        let edits: Vec<Edit> = fixes[range.clone()].iter().flat_map(|fix| fix.edits.clone()).collect();
-        Some((range.len(), text_edits(document, &edits)?))
-    })
+    let layout = Layout::of(document);
+    let write = move |fixes: &[&Fix]| {
+        let edits: Vec<Edit> = fixes.iter().flat_map(|fix| fix.edits.clone()).collect();
+        Some((fixes.len(), text_edits_in(layout.clone(), document, &edits)?))
+    };
+    let together = match write(&fixes) {
+        Some(_) => fixes.clone(),
+        None => apart(fixes.iter().filter_map(|&fix| Some((fix, write(&[fix])?.1)))),
+    };
+    let halves = std::iter::successors(Some(together.len()), |count| Some(count / 2)).take_while(|&count| count > 1);
+    let sets = halves.map(move |count| together[..count].to_vec()).chain(fixes.into_iter().map(|fix| vec![fix]));
+    sets.filter_map(move |set| write(&set))
+}
+
+/// Each fix whose edits touch none of an earlier one's.
+fn apart<'f>(written: impl Iterator<Item = (&'f Fix, Vec<TextEdit>)>) -> Vec<&'f Fix> {
+    let (mut fixes, mut ends) = (Vec::new(), BTreeMap::new());
+    for (fix, edits) in written {
+        let is_free = |span: Span| ends.range(..=span.end).next_back().is_none_or(|(_, &end)| end < span.start);
+        if edits.iter().all(|edit| is_free(edit.span)) {
+            ends.extend(edits.iter().map(|edit| (edit.span.start, edit.span.end)));
+            fixes.push(fix);
+        }
+    }
+    fixes
 }
 
 /// Whether `fix` takes the last member of a list or map from which the fixes before it have `removed` the others.
 /// If it waits for the next round, it takes the holder along.
-fn empties_holder(document: &Document, fix: &Fix, removed: &mut FxHashMap<NodeId, usize>) -> bool {
+fn empties_holder(document: &Document, fix: &Fix, removed: &mut FxHashMap<NodeId, (usize, usize)>) -> bool {
     fix.edits.iter().any(|edit| {
         let Edit::Remove { node } = edit else { return false };
         document.node(*node).parent().is_some_and(|holder| {
-            let count = removed.entry(holder.id()).or_default();
+            let (count, members) = removed.entry(holder.id()).or_insert_with(|| (0, holder.len()));
             *count += 1;
-            *count > 1 && *count >= holder.len()
+            *count > 1 && count >= members
         })
     })
 }

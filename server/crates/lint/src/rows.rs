@@ -170,7 +170,7 @@ fn needs<'a>(cx: &mut Context<'a>, rule: &'static Rule, map: Node<'a>, paths: &[
     let is_told = |finding: &Finding| {
         finding.span == Place::span(&holder) && keys.iter().all(|key| finding.message.contains(&quote(key)))
     };
-    if keys.iter().any(is_misspelt) || cx.findings.iter().skip(cx.first_of_resource).any(is_told) {
+    if keys.iter().any(is_misspelt) || cx.recent_findings().any(is_told) {
         return Ok(());
     }
     let listed = wording::list(&keys, "and");

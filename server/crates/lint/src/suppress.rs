@@ -5,6 +5,7 @@ use cfnls_grammar::lines::{indent_at, leading_column, line_end, line_start, skip
 use cfnls_grammar::{Document, Format, Node, Span, Style};
 use cfnls_model::Section;
 use cfnls_transform::Analysis;
+use rustc_hash::FxHashSet;
 
 use crate::{Finding, Settings, rules};
 
@@ -25,27 +26,35 @@ pub(crate) fn apply(findings: &mut Vec<Finding>, analysis: &Analysis, settings: 
         .filter_map(|section| written.section(section))
         .flat_map(|section| section.value.all_entries());
     // CloudFormation never sees the earlier of two entries of one name.
-    let unread: Vec<Span> = entries
-        .filter(|entry| entry.value.is_incomplete() || entry.key.is_shadowed())
-        .map(|entry| entry.span())
-        .collect();
+    let unread = entries.filter(|entry| entry.value.is_incomplete() || entry.key.is_shadowed());
     let own_section = settings.option(TOP_LEVEL, "sections").as_str().and_then(|name| written.root().find(name));
-    let ignored: Vec<(Span, &str)> = analysis
+    let ignored = analysis
         .unrolled()
         .resources()
         .flat_map(|resource| ignored_ids(resource.body()).map(move |id| (resource.0.span(), id)))
-        .chain(own_section.map(|section| (section.key.span(), TOP_LEVEL)))
-        .collect();
-    let silenced = silenced(written.document());
-    findings.retain(|finding| {
-        let is_doubtful =
-            !rules::is_about_syntax(finding.rule) && unread.iter().any(|span| span.contains(finding.span));
-        let is_ignored = ignored.iter().any(|&(span, id)| id == finding.rule.id && span.contains(finding.span));
-        let is_silenced = silenced
-            .iter()
-            .any(|&(span, prefix)| span.touches(finding.span.start as usize) && finding.rule.id.starts_with(prefix));
-        !is_doubtful && (!is_ignored && !is_silenced || selection.is_mandatory(finding.rule))
-    });
+        .chain(own_section.map(|section| (section.key.span(), TOP_LEVEL)));
+    findings.sort_by_key(|finding| finding.span.start);
+    let mut is_dropped = vec![false; findings.len()];
+    let mut drop_from = |span: Span, is_meant: &dyn Fn(&Finding) -> bool| {
+        let first = findings.partition_point(|finding| finding.span.start < span.start);
+        let marked = findings[first..].iter().zip(&mut is_dropped[first..]);
+        for (finding, is_dropped) in marked.take_while(|(finding, _)| finding.span.start <= span.end) {
+            *is_dropped |= is_meant(finding);
+        }
+    };
+    let is_optional = |finding: &Finding| !selection.is_mandatory(finding.rule);
+    for span in unread.map(|entry| entry.span()) {
+        drop_from(span, &|finding| !rules::is_about_syntax(finding.rule) && span.contains(finding.span));
+    }
+    // A loop repeats the text that it stands on.
+    for (span, id) in ignored.collect::<FxHashSet<_>>() {
+        drop_from(span, &|finding| finding.rule.id == id && span.contains(finding.span) && is_optional(finding));
+    }
+    for (span, prefix) in silenced(written.document()) {
+        drop_from(span, &|finding| finding.rule.id.starts_with(prefix) && is_optional(finding));
+    }
+    let mut is_dropped = is_dropped.into_iter();
+    findings.retain(|_| is_dropped.next() == Some(false));
 }
 
 fn ignored_ids(resource: Node<'_>) -> impl Iterator<Item = &str> {
@@ -56,11 +65,13 @@ fn ignored_ids(resource: Node<'_>) -> impl Iterator<Item = &str> {
 /// What each `# cfnls: ignore[...]` covers, with each prefix of ids that it lists.
 fn silenced(document: &Document) -> Vec<(Span, &str)> {
     let (text, mut silenced) = (document.text(), Vec::new());
+    // The last line that a run of comments led to, and what is covered there.
+    let mut last = (0, Span::default());
     for (index, &comment) in document.comments().iter().enumerate() {
         let Some(ids) = listed_ids(text, comment) else { continue };
         let mut line = comment.start as usize;
         // A comment on a line of its own is about the next line of code.
-        if leading_column(text, line).is_some() {
+        if line >= last.0 && leading_column(text, line).is_some() {
             for next in &document.comments()[index..] {
                 if next.start as usize != line {
                     break;
@@ -68,9 +79,11 @@ fn silenced(document: &Document) -> Vec<(Span, &str)> {
                 line = text.len() - text[next.end as usize..].trim_ascii_start().len();
             }
         }
-        let covered = line_with_entry(document, line);
+        if line >= last.0 {
+            last = (line, line_with_entry(document, line));
+        }
         let prefixes = text[ids.range()].split([',', ' ']).filter(|prefix| !prefix.is_empty());
-        silenced.extend(prefixes.map(|prefix| (covered, prefix)));
+        silenced.extend(prefixes.map(|prefix| (last.1, prefix)));
     }
     silenced
 }
@@ -88,7 +101,7 @@ fn line_with_entry(document: &Document, at: usize) -> Span {
     let start = skip_blanks(text, line.start as usize);
     let node = document.node_at(start);
     let member = match node.entry() {
-        _ if node.is_list() => node.items().map(Node::span).find(|item| item.start as usize >= start),
+        _ if node.is_list() => node.item_from(start).map(Node::span),
         entry => entry.map(|entry| entry.span()),
     };
     member.filter(|member| line.touches(member.start as usize)).map_or(line, |member| line.cover(member))
@@ -110,8 +123,12 @@ pub fn ignore_comment(document: &Document, finding: &Finding) -> Option<TextEdit
         });
         start = line_start(text, key.unwrap_or(scalar).span().start as usize);
     }
+    if start == 0 && text.starts_with('\u{feff}') {
+        start = '\u{feff}'.len_utf8();
+    }
     let end_above = text[..start].trim_ascii_end().len();
-    let above = document.comments().iter().find(|comment| comment.touches(end_above));
+    let above = document.comments()[..document.comments().partition_point(|it| it.start as usize <= end_above)].last();
+    let above = above.filter(|comment| comment.touches(end_above));
     let above = above.filter(|comment| leading_column(text, comment.start as usize).is_some());
     Some(match above.and_then(|&comment| listed_ids(text, comment)) {
         Some(ids) => TextEdit { span: Span::empty(ids.end as usize), text: format!(", {id}") },

@@ -1,5 +1,7 @@
 //! Code actions: the fixes of findings, `source.fixAll`, and refactorings.
 
+use std::collections::HashSet;
+
 use cfnls_format::TextEdit;
 use cfnls_grammar::Span;
 use cfnls_ide::RefactoringKind;
@@ -9,6 +11,9 @@ use tower_lsp_server::ls_types::{CodeAction, CodeActionContext, CodeActionKind, 
 use super::{View, diagnostics};
 
 const FIX_ALL: CodeActionKind = CodeActionKind::new("source.fixAll.cfnls");
+
+/// A selection may hold thousands of findings, and their fixes go into one menu.
+const MAX_MENDED: usize = 50;
 
 pub const KINDS: [CodeActionKind; 4] =
     [CodeActionKind::QUICKFIX, CodeActionKind::REFACTOR_REWRITE, CodeActionKind::REFACTOR_EXTRACT, FIX_ALL];
@@ -46,12 +51,13 @@ fn action(view: &View, title: String, kind: CodeActionKind, edits: Vec<TextEdit>
 
 /// For the findings in `span`, and then for those that the client names: Neovim names those of the whole line.
 fn quick_fixes(view: &View, span: Span, context: &CodeActionContext) -> Vec<CodeAction> {
-    let named: Vec<_> = context.diagnostics.iter().map(|diagnostic| view.text.span(diagnostic.range)).collect();
+    let named: HashSet<_> = context.diagnostics.iter().map(|diagnostic| view.text.span(diagnostic.range)).collect();
     let overlaps = |other: Span| other.start <= span.end && span.start <= other.end;
     let findings = diagnostics::findings(view).iter();
     let mut findings: Vec<_> =
         findings.filter(|finding| overlaps(finding.span) || named.contains(&finding.span)).collect();
     findings.sort_by_key(|finding| (finding.span != span, !overlaps(finding.span)));
+    findings.truncate(MAX_MENDED);
     let mut actions = Vec::new();
     for &finding in &findings {
         let written =

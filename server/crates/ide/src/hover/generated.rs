@@ -38,7 +38,9 @@ pub(super) fn of_loop<'a>(context: Context<'a>, key: Node<'a>) -> Option<Markup>
 
 /// Lists the resources that SAM makes of `source`.
 pub(super) fn by_sam(context: Context, source: Resource, markup: &mut Markup) {
-    let Some(written) = context.origin(source.key()).entry() else { return };
+    // Completion reads `source` from a repaired text, whose nodes have other ids.
+    let source = context.resource(source.name());
+    let Some(written) = source.and_then(|source| context.origin(source.key()).entry()) else { return };
     let made: Vec<_> = context.analysis.made_of(written).filter(|made| !made.is_serverless()).collect();
     if !made.is_empty() {
         markup.paragraph().prose("SAM makes:");

@@ -275,3 +275,11 @@ fn no_place_in_a_half_typed_text_trips_completion() {
         }
     }
 }
+
+#[test]
+fn an_offer_tells_what_sam_makes_while_the_entry_above_is_broken() {
+    let function = sam_function("CodeUri: s3://a/b\nHandler: a.b\nRuntime: python3.13");
+    let items = Fixture::new(&format!("Outputs:\n  A:\n    Value: !Ref 'Wor$0\n{function}")).completions().items;
+    let worker = items.into_iter().find(|item| item.label == "Worker").unwrap();
+    assert!(worker.documentation.unwrap().plain.contains("WorkerRole"));
+}

@@ -1,6 +1,6 @@
 //! Unrolls `Fn::ForEach`.
 
-use cfnls_grammar::{Document, Entry, Function, Kind, Node};
+use cfnls_grammar::{Document, Entry, Function, Kind, Node, weight};
 use cfnls_model::sub::{self, Part};
 use cfnls_model::{Inputs, LOOP_PREFIX, Template, Value};
 use rustc_hash::FxHashSet;
@@ -9,9 +9,6 @@ use super::evaluator::Evaluator;
 use crate::Refusal;
 use crate::refusal::MAX_NODES;
 use crate::tree::Tree;
-
-/// A long text counts as one more node for each this many bytes.
-const BYTES_PER_NODE: usize = 32;
 
 /// The template with its loops unrolled, if it has any. One that cannot be unrolled stays.
 pub(crate) fn unroll(template: &Template, inputs: &Inputs, refusals: &mut Vec<Refusal>) -> Option<Document> {
@@ -56,7 +53,7 @@ impl<'d> Unroller<'_, 'd> {
     }
 
     fn grow(&mut self, text: &str) {
-        self.size += 1 + text.len() / BYTES_PER_NODE;
+        self.size += weight(text.len());
     }
 
     fn entries(&mut self, map: Node<'d>, entries: &mut Entries<'d>, names: &mut FxHashSet<String>) {
@@ -175,7 +172,7 @@ impl<'d> Unroller<'_, 'd> {
             let keeps_all = text[..open].ends_with('$');
             filled.extend(value.chars().filter(|character| keeps_all || character.is_ascii_alphanumeric()));
             done = open + close + 2;
-            if filled.len() > MAX_NODES * BYTES_PER_NODE {
+            if weight(filled.len()) > MAX_NODES {
                 break;
             }
         }

@@ -109,6 +109,8 @@ pub(super) struct Sam<'d> {
     pub replaced: FxHashMap<String, Vec<String>>,
     /// The API events, by API.
     pub routes: Ordered<&'d str, Vec<Route<'d>>>,
+    /// Whether a function has the default route of an HTTP API, by the names of both.
+    pub has_default_route: FxHashMap<(&'d str, Option<&'d str>), bool>,
     /// The conditions of those who use each shared resource.
     users: FxHashMap<&'static str, Ordered<Option<&'d str>, ()>>,
     /// The number of nodes made.
@@ -127,6 +129,7 @@ impl<'d> Sam<'d> {
             aliases: Ordered::default(),
             replaced: FxHashMap::default(),
             routes: Ordered::default(),
+            has_default_route: FxHashMap::default(),
             users: FxHashMap::default(),
             size: 0,
             refusals: Vec::new(),

@@ -2,7 +2,7 @@
 
 use std::hash::{Hash, Hasher};
 
-use cfnls_grammar::{Function, Kind, Node};
+use cfnls_grammar::{Function, Kind, Node, weight};
 use rustc_hash::FxHasher;
 
 use super::{Shape, Tree};
@@ -158,10 +158,10 @@ impl<'d> Tree<'d> {
         }
     }
 
-    /// The number of nodes that it will have in a document.
+    /// The number of nodes that it will have in a document, with long copied texts at their [`weight`].
     pub fn size(&self) -> usize {
         match &self.shape {
-            Shape::Copy(node) => node.descendants().size_hint().0,
+            Shape::Copy(node) => node.descendants().map(|node| weight(node.text().map_or(0, str::len))).sum(),
             Shape::List(items) => 1 + items.iter().map(Self::size).sum::<usize>(),
             Shape::Map(entries) => 1 + entries.iter().map(|(_, value)| 1 + value.size()).sum::<usize>(),
             Shape::Absent | Shape::Scalar(..) => 1,

@@ -47,17 +47,19 @@ fn find_in_map<'a>(cx: &mut Context<'a>, call: Node<'a>) -> Outcome {
         return Ok(());
     }
     let mapping = call.cx.template.find(Section::Mappings, name.text().known()?).known()?;
-    let rows: Vec<Node> = match top.text() {
-        Some(_) => vec![look_up(&mut call, mapping.value, top, &format!("mapping {}", quote(mapping.name()))).known()?],
-        None => mapping.value.entries().map(|row| row.value).collect(),
-    };
+    let named = top
+        .text()
+        .map(|_| look_up(&mut call, mapping.value, top, &format!("mapping {}", quote(mapping.name()))).known());
+    let named = named.transpose()?;
+    let mut rows =
+        named.into_iter().chain(mapping.value.entries().take_while(|_| named.is_none()).map(|row| row.value));
     // With a computed top key, the second is wrong only if no row has it.
     let key = second.text().known()?;
-    if is_closed(mapping.value) && rows.iter().all(|row| is_closed(*row) && row.get(key).is_none()) {
+    if is_closed(mapping.value) && rows.clone().all(|row| is_closed(row) && row.get(key).is_none()) {
         let holder = top.text().map_or(format!("mapping {}", quote(mapping.name())), |top| {
             format!("{} in mapping {}", quote(top), quote(mapping.name()))
         });
-        look_up(&mut call, *rows.first().known()?, second, &holder);
+        look_up(&mut call, rows.next().known()?, second, &holder);
     }
     Ok(())
 }
@@ -70,8 +72,9 @@ fn look_up<'a>(call: &mut Call<'_, 'a>, map: Node<'a>, key: Node<'a>, holder: &s
     });
     if value.is_none() && is_closed(map) && map.is_map() {
         let known = map.entries().map(|entry| entry.name());
+        let guessable = call.cx.guessable(known.clone());
         let finding = call.report(name, format!("{holder} has no key {}", quote(name.text)));
-        finding.suggest(name, known.clone()).or_help(format!("it has {}", wording::list(known, "and")));
+        finding.suggest(name, guessable).or_help(format!("it has {}", wording::list(known, "and")));
         let columns = map.entries().next().map(|row| row.value).filter(|row| row.is_map());
         let blank = columns.map_or("".into(), |row| Value::map(row.entries().map(|column| (column.name(), "".into()))));
         finding.fix(

@@ -271,7 +271,7 @@ pub(super) fn check_attribute(cx: &mut Context, rule: &'static Rule, resource: R
 
 pub(super) fn unknown_resource(cx: &mut Context, rule: &'static Rule, name: Name) {
     if !cx.names.may_be_supplied(name.text) {
-        let (known, is_parameter) = (cx.names.resources(), cx.template.parameter(name.text).is_some());
+        let (known, is_parameter) = (cx.guessable(cx.names.resources()), cx.template.parameter(name.text).is_some());
         let message = if is_parameter {
             format!("`{}` is a parameter, not a resource", name.text)
         } else {
@@ -293,7 +293,7 @@ fn unknown_value<'a>(cx: &mut Context<'a>, rule: &'static Rule, reference: &Refe
     let locals = variables.into_iter().flat_map(Node::entries).map(|variable| variable.name());
     let known =
         locals.chain(cx.template.names(Section::Parameters)).chain(cx.names.resources()).chain(PSEUDO_PARAMETERS);
-    let written = cx.analysis.written();
+    let (known, written) = (cx.guessable(known), cx.analysis.written());
     if name.text.is_empty() {
         cx.report(rule, reference.call?, "the name of a parameter or resource is missing here");
         return Some(());
@@ -343,7 +343,8 @@ fn unknown_entry<'a>(cx: &mut Context<'a>, reference: &Reference<'a>) {
         Section::Mappings => Value::map([(key(1), Value::map([(key(2), "".into())]))]),
         _ => Value::map([("Type", "String".into())]),
     };
-    let (known, edit) = (cx.template.names(section), Edit::declare(cx.analysis.written(), section, name.text, blank));
+    let (known, edit) =
+        (cx.guessable(cx.template.names(section)), Edit::declare(cx.analysis.written(), section, name.text, blank));
     let finding =
         cx.report(rule, name, format!("there is no {} {}", section.noun(), quote(name.text))).suggest(name, known);
     if is_identifier(name.text) {

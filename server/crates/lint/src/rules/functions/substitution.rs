@@ -5,11 +5,12 @@ use cfnls_grammar::{Function, Node};
 use cfnls_model::{
     INCLUDE, PSEUDO_PARAMETERS, Resource, SERVERLESS, Section, loop_variables, outermost_if, sub, supplies_keys,
 };
+use rustc_hash::FxHashSet;
 
 use crate::context::{Context, Known, Outcome};
 use crate::rule::{Check, Example};
 use crate::rules::Rules;
-use crate::wording::{closest, quote};
+use crate::wording::quote;
 use crate::{Rule, Safety, fixes};
 
 pub(super) static RULES: Rules = &[&MISSING_SUB, &MISSING_REF, &UNUSED_VARIABLE, &NEEDLESS_SUB, &JOIN];
@@ -148,18 +149,14 @@ fn written_operands<'a>(cx: &Context<'a>, call: Node<'a>) -> Option<(Node<'a>, O
 fn unused_variables<'a>(cx: &mut Context<'a>, call: Node<'a>) -> Outcome {
     let (string, variables) = written_operands(cx, call).known()?;
     let (text, variables) = (string.text().known()?, variables.known()?);
-    let is_used = |name| {
-        sub::variables(text).any(|used| {
-            used.name == name
-                || closest(used.name, [name]).is_some()
-                    && !is_declared(cx, used.name)
-                    && variables.get(used.name).is_none()
-        })
-    };
+    let used: FxHashSet<_> = sub::variables(text).map(|used| used.name).collect();
+    let misspelt: Vec<_> =
+        used.iter().copied().filter(|name| !is_declared(cx, name) && variables.get(name).is_none()).collect();
+    let is_used = |name| used.contains(name) || cx.may_be_meant(name, &misspelt);
     let unused: Vec<_> =
         variables.entries().filter(|entry| !supplies_keys(entry.name()) && !is_used(entry.name())).collect();
     for entry in unused {
-        let edit = if variables.len() == 1 {
+        let edit = if variables.is_single() {
             fixes::replace(variables.parent().known()?, string)
         } else {
             fixes::remove(entry.key)

@@ -32,13 +32,14 @@ fn redundant<'a>(cx: &mut Context<'a>, resource: Resource<'a>) -> Outcome {
     // Another copy, made by a loop or an alias, may lack the reference.
     let may_be_copied =
         !written.aliases().is_empty() || loop_variables(written.node(resource.key().origin())).next().is_some();
+    let is_use = |found: &&Reference| {
+        matches!(found.kind, ReferenceKind::Ref | ReferenceKind::GetAtt | ReferenceKind::Sub) && found.local.is_none()
+    };
+    let mut by_name: Vec<_> = cx.template.references_in(resource.body()).iter().filter(is_use).collect();
+    by_name.sort_by_key(|found| found.name.text);
     for wait in declared.iter().filter(|wait| is_single(wait.name.text) && !resource.is_module()) {
-        let is_use = |found: &&Reference| {
-            matches!(found.kind, ReferenceKind::Ref | ReferenceKind::GetAtt | ReferenceKind::Sub)
-                && found.local.is_none()
-                && found.name.text == wait.name.text
-        };
-        let uses = || cx.template.references_in(resource.body()).iter().filter(is_use);
+        let rest = &by_name[by_name.partition_point(|found| found.name.text < wait.name.text)..];
+        let uses = || rest.iter().take_while(|found| found.name.text == wait.name.text);
         let Some(first) = uses().next() else { continue };
         // SAM may move a property to another resource, and an `Fn::If` may drop it.
         let is_certain = !resource.is_serverless()

@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use cfnls_grammar::Node;
 use cfnls_model::Name;
+use rustc_hash::FxHashMap;
 
 use crate::Rule;
 use crate::context::{Context, Known, Outcome};
@@ -145,19 +146,22 @@ fn artifact_names<'a>(cx: &mut Context<'a>, stages: Node<'a>) -> Outcome {
         ["InputArtifacts", "OutputArtifacts"].map(|key| cx.select(stages, &format!("*.Actions.*.{key}.*.Name")));
     let is_open = outputs.iter().any(|output| !output.node.is_scalar())
         || stages.descendants().any(|node| node.text() == Some("Fn::Transform"));
+    let mut by_name: FxHashMap<_, Vec<_>> = FxHashMap::default();
+    outputs.iter().for_each(|output| by_name.entry(output.node.text()).or_default().push(output));
     for (artifact, is_input) in
         inputs.iter().map(|input| (input, true)).chain(outputs.iter().map(|output| (output, false)))
     {
         let Ok(name) = cx.literal(artifact.node).and(Name::of(artifact.node).known()) else { continue };
-        let twin = outputs.iter().find(|output| {
-            output.node != artifact.node
-                && output.node.text() == Some(name.text)
-                && cx.both(&output.scenario, &artifact.scenario).is_some()
-        });
+        let twin = by_name
+            .get(&Some(name.text))
+            .into_iter()
+            .flatten()
+            .find(|output| output.node != artifact.node && cx.both(&output.scenario, &artifact.scenario).is_some());
         match twin {
             None if is_input && !is_open => {
-                let finding = cx.report(&ARTIFACT_NAMES, name, format!("no action puts out {}", quote(name.text)));
-                finding.suggest(name, outputs.iter().filter_map(|output| output.node.text()));
+                let known = cx.guessable(outputs.iter().filter_map(|output| output.node.text()));
+                cx.report(&ARTIFACT_NAMES, name, format!("no action puts out {}", quote(name.text)))
+                    .suggest(name, known);
             }
             Some(first) if !is_input && first.node.id() < artifact.node.id() => {
                 let finding =

@@ -92,8 +92,8 @@ fn scope<'a>(cx: &mut Context<'a>, machine: Node<'a>, language: &str) {
 fn target<'a>(cx: &mut Context<'a>, rule: &'static Rule, node: Node<'a>, states: Node<'a>) -> Outcome {
     let name = Name::of(node).filter(|name| !name.text.contains("${") && is_closed(states)).known()?;
     if states.get(name.text).is_none() && !cx.is_faulted(node) {
-        let finding = cx.report(rule, name, format!("there is no state {} here", quote(name.text)));
-        finding.suggest(name, states.entries().map(|entry| entry.name()));
+        let known = cx.guessable(states.entries().map(|entry| entry.name()));
+        cx.report(rule, name, format!("there is no state {} here", quote(name.text))).suggest(name, known);
     }
     Ok(())
 }

@@ -1,6 +1,6 @@
 use cfnls_grammar::{Entry, Function, Node};
 use cfnls_model::{Reference, ReferenceKind, Section, Template, loop_variables};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::context::{Context, Outcome};
 use crate::rule::{Check, Example};
@@ -69,23 +69,26 @@ fn unused<'a>(cx: &mut Context<'a>, section: Section, rule: &'static Rule) -> Ou
     let misspelt: FxHashSet<&str> = uses(unrolled)
         .filter(|name| unrolled.find(section, name).is_none() && cx.names.resource(name).is_none())
         .collect();
+    let misspelt = Vec::from_iter(misspelt);
     let unread: Vec<&str> =
         written.root().descendants().filter(|node| node.is_incomplete()).map(|node| node.source()).collect();
+    let mut labels: FxHashMap<&str, Vec<Node>> = FxHashMap::default();
+    for label in written.references().iter().filter(|found| section == Section::Parameters && is_label(found)) {
+        labels.entry(label.name.text).or_default().push(label.node);
+    }
     for entry in unused {
         let name = entry.name();
-        if unread.iter().any(|text| text.contains(name))
-            || misspelt.iter().any(|typed| wording::closest(typed, [name]).is_some())
-        {
+        if unread.iter().any(|text| text.contains(name)) || cx.may_be_meant(name, &misspelt) {
             continue;
         }
         let finding = cx.report(rule, entry, format!("{} {} is never used", section.noun(), wording::quote(name)));
         if let Some(declared) = written.find(section, name) {
-            let labels = written
-                .references()
-                .iter()
-                .filter(|found| section == Section::Parameters && is_label(found) && found.name.text == name);
-            let edits =
-                labels.map(|label| label.node).chain([declared.key]).map(|node| fixes::prune(node, written.root()));
+            let edits = labels
+                .remove(name)
+                .into_iter()
+                .flatten()
+                .chain([declared.key])
+                .map(|node| fixes::prune(node, written.root()));
             // A deployment that still passes the parameter would fail.
             let safety = if section == Section::Parameters { Safety::Unsafe } else { Safety::Safe };
             finding.fix(safety, format!("Remove the {}", section.noun()), edits.collect::<Vec<_>>());

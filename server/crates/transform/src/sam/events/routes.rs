@@ -44,7 +44,9 @@ pub(super) fn http<'d>(sam: &mut Sam<'d>, event: &Event<'_, 'd>, _: &mut Grants<
             && id.reference().or(id.text()) == api.map(|api| api.name)
     };
     // The permission of the function's default route covers all its other routes.
-    let is_covered = route.path != DEFAULT_PATH && is_inline && event.owner.get("Events").entries().any(is_default);
+    let known = sam.has_default_route.entry((event.owner.id, api.map(|api| api.name)));
+    let has_default = *known.or_insert_with(|| event.owner.get("Events").entries().any(is_default));
+    let is_covered = route.path != DEFAULT_PATH && is_inline && has_default;
     let api = api.map_or(IMPLICIT_HTTP, |api| api.name);
     if !is_covered {
         permit(sam, event, event.named("Permission"), "${AWS::Partition}", api, &route)?;

@@ -1,0 +1,40 @@
+//! A short, seeded run of what `cargo fuzz` does at length, and the inputs on which it has found a fault.
+
+mod mutation;
+mod properties;
+
+use std::panic::catch_unwind;
+
+use cfnls_lint::{Example, Rule};
+use fastrand::Rng;
+
+const FOUND: &[&str] = &[
+    // A fix made YAML in braces read as JSON.
+    "{\"source\": !Sub a, \"why\": 0x1F, \"Resources\": {}}",
+    "Parameters:\n{a: b}: c\n",
+    // A pair without braces, whose key has some.
+    "Resources:\n  [{A: b}: {C: d}]\n",
+    // The second pass took its line break from another line.
+    "\r\nA: \"b\r c\"\r\nD: e\r\n",
+    // The tag of a key stayed behind when its entry was removed.
+    "Resources:\n  A: {Type: AWS::SNS::Topic, !!str 5: b, Properties: {}}\n",
+    // An ignore comment went before the byte order mark.
+    "\u{feff}\"a\n b\"",
+];
+
+fn assert_hold_for(texts: impl Iterator<Item = String>) {
+    let faulty: Vec<_> = texts.filter(|text| catch_unwind(|| properties::hold_for(text)).is_err()).collect();
+    assert!(faulty.is_empty(), "{faulty:#?}");
+}
+
+#[test]
+fn inputs_that_found_a_fault_find_none() {
+    assert_hold_for(FOUND.iter().map(|&text| text.to_owned()));
+}
+
+#[test]
+fn mutants_of_the_examples_find_no_fault() {
+    let examples = Rule::all().filter(|rule| rule.example.stands_alone()).map(|rule| rule.example.bad());
+    let examples = examples.filter(|text| text.len() < 2000).step_by(8).map(|text| Example::in_full(&text));
+    assert_hold_for(examples.map(|text| mutation::mutate(&text, &text, &mut Rng::with_seed(text.len() as u64))));
+}
