@@ -2,6 +2,9 @@
 //!
 //! Paths are those of [`Context::get`]. A demand's path may also have `*` for every item.
 
+use std::borrow::Cow;
+use std::fmt;
+
 use cfnls_grammar::Node;
 use cfnls_model::{Name, outermost_if};
 
@@ -64,18 +67,29 @@ impl Row {
             cx.explore(|cx| demand.check(cx, rule, map));
         }
         for finding in &mut cx.findings[start..] {
-            finding.circumstances.extend(reasons.iter().cloned());
+            finding.circumstances.extend(reasons.iter().map(Reason::to_string));
         }
         Ok(())
     }
 }
 
+/// Why a test passes. Most rows find nothing, so it is put into words only when needed.
+struct Reason<'a>(Path, &'static str, Option<Cow<'a, str>>);
+
+impl fmt::Display for Reason<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self(path, verb, value) = self;
+        write!(formatter, "{} {verb}", name(path))?;
+        value.iter().try_for_each(|value| write!(formatter, " {}", quote(value)))
+    }
+}
+
 impl Test {
-    /// Why the test passes, if it does.
-    fn reason<'a>(&self, cx: &Context<'a>, map: Node<'a>) -> Outcome<Option<String>> {
+    /// `None` if the test fails.
+    fn reason<'a>(&self, cx: &Context<'a>, map: Node<'a>) -> Outcome<Option<Reason<'a>>> {
         let value = |path: Path, passes: &dyn Fn(&str) -> bool| {
             let text = cx.text(map, path)?.filter(|text| passes(text));
-            Ok(text.map(|text| format!("{} is {}", name(path), quote(&text))))
+            Ok(text.map(|text| Reason(path, "is", Some(text))))
         };
         let starts = |text: &str, prefixes: Words| {
             prefixes
@@ -83,8 +97,8 @@ impl Test {
                 .any(|prefix| text.get(..prefix.len()).is_some_and(|start| start.eq_ignore_ascii_case(prefix)))
         };
         match *self {
-            Self::Has(path) => Ok(cx.has(map, path)?.then(|| format!("{} is set", name(path)))),
-            Self::Lacks(path) => Ok((!cx.has(map, path)?).then(|| format!("{} is not set", name(path)))),
+            Self::Has(path) => Ok(cx.has(map, path)?.then_some(Reason(path, "is set", None))),
+            Self::Lacks(path) => Ok((!cx.has(map, path)?).then_some(Reason(path, "is not set", None))),
             Self::Is(path, values) => value(path, &|text| is_among(text, values)),
             Self::IsNot(path, values) => value(path, &|text| !is_among(text, values)),
             Self::Starts(path, prefixes) => value(path, &|text| starts(text, prefixes)),
@@ -92,7 +106,7 @@ impl Test {
             Self::Passes(path, passes) => value(path, &passes),
             Self::Lists(path, wanted) => {
                 let is_listed = cx.items(map, path)?.iter().any(|item| item.text() == Some(wanted));
-                Ok(is_listed.then(|| format!("{} has `{wanted}`", name(path))))
+                Ok(is_listed.then(|| Reason(path, "has", Some(wanted.into()))))
             }
             Self::Any(tests) => tests.iter().find_map(|test| test.reason(cx, map).transpose()).transpose(),
         }
