@@ -1,4 +1,6 @@
-//! Times the binary from outside, beside its peers. `cargo xtask bench` runs this, and docs/performance.md has the method.
+//! Times the binary from outside, beside its peers.
+//!
+//! `cargo xtask bench` runs this, and docs/performance.md has the method.
 
 #[allow(dead_code, reason = "the tests use the rest of it")]
 #[path = "../lsp/client.rs"]
@@ -180,7 +182,8 @@ fn requests(samples: &[Sample]) {
     for method in methods {
         let time = |(client, sample): (&mut Client, &Sample)| {
             let mut params = after(&sample.text, "Queue0");
-            let whole = json!({ "start": { "line": 0, "character": 0 }, "end": { "line": sample.text.lines().count(), "character": 0 } });
+            let line = |number: usize| json!({ "line": number, "character": 0 });
+            let whole = json!({ "start": line(0), "end": line(sample.text.lines().count()) });
             params["range"] = if method == "inlayHint" { whole } else { range_of(&sample.text, "Queue0") };
             params["context"] = json!({ "includeDeclaration": true, "diagnostics": [], "triggerKind": 1 });
             params["options"] = json!({ "tabSize": 2, "insertSpaces": true });

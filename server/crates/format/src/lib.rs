@@ -25,3 +25,4 @@ pub use layout::{Layout, line_break};
 pub use meaning::Refusal;
 pub use quote::can_be_plain;
 pub use value::Value;
+pub use writer::has_short_form;

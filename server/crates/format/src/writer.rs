@@ -275,7 +275,7 @@ impl<'d> Writer<'d> {
 }
 
 /// Whether AWS documents a tag for `function` that works wherever the long form does.
-pub(crate) fn has_short_form(function: Function) -> bool {
+pub fn has_short_form(function: Function) -> bool {
     use Function::*;
     let for_rules = [Contains, EachMemberEquals, EachMemberIn, RefAll, ValueOf, ValueOfAll];
     !for_rules.contains(&function) && !matches!(function, GetStackOutput | Length | ToJsonString | Transform)

@@ -101,6 +101,12 @@ pub(crate) fn property(slot: &Slot) -> Option<Markup> {
             }
             () => "A change keeps the resource",
         });
+        if covers(resource_type.write_only()) {
+            markup.item().prose("The service does not give it back, so drift is not detected");
+        }
+        if covers(resource_type.deprecated()) {
+            markup.item().prose("Deprecated");
+        }
     }
     of_aws.and_then(|resource_type| resource_type.property_url(definition, name)).map(|url| markup.link(&url));
     Some(markup)

@@ -1,6 +1,6 @@
 //! `!Sub x` to `Fn::Sub: x`, and back.
 
-use cfnls_format::Value;
+use cfnls_format::{Value, has_short_form};
 use cfnls_grammar::{Format, Function, Kind, Node, Style};
 
 use super::Plan;
@@ -15,10 +15,10 @@ pub(super) fn plan(node: Node) -> Option<Plan> {
         return Some(Plan::replace(format!("Convert to long form `{}`", function.key()), call, long));
     }
     let is_attribute = function == Function::Condition && !call.parent().is_some_and(Node::is_list);
-    let has_tag = !matches!(function, Function::Length | Function::ToJsonString | Function::Transform);
     let can_follow_tag =
         argument.style() != Style::Tag && matches!(argument.kind(), Kind::String | Kind::List | Kind::Map);
     let plan =
         Plan::replace(format!("Convert to short form `!{}`", function.name()), call, Value::call(function, argument));
-    (has_tag && can_follow_tag && !is_argument_of_tag && !is_attribute).then_some(Plan { wants_tags: true, ..plan })
+    (has_short_form(function) && can_follow_tag && !is_argument_of_tag && !is_attribute)
+        .then_some(Plan { wants_tags: true, ..plan })
 }

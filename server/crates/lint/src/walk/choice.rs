@@ -11,7 +11,7 @@ use crate::context::Context;
 use crate::place::Place;
 use crate::rules::properties::formats;
 use crate::rules::properties::keywords::{
-    ANY_OF, FORBIDDEN, IGNORED_BY_SAM, ITEM_ORDER, ONE_OF, TYPE, UNKNOWN_PROPERTY,
+    ANY_OF, FORBIDDEN, IGNORED_BY_SAM, ITEM_ORDER, ONE_OF, SAM_EVENT, TYPE, UNKNOWN_PROPERTY,
 };
 use crate::{Finding, Level, Rule, wording};
 
@@ -105,7 +105,11 @@ impl Walk {
         alternatives: Schemas,
         rule: &'static Rule,
     ) -> Verdict {
-        let (node, walk) = (subject.node(), Self { rule: self.rule.or(Some(rule)), ..self });
+        let node = subject.node();
+        let is_sam = |cx: &Context<'a>| cx.resource_of(node).is_ok_and(Resource::is_serverless);
+        let is_event = || node.parent().and_then(Node::entry).is_some_and(|entry| entry.name() == "Events");
+        let rule = if !self.is_probing && is_event() && is_sam(cx) { &SAM_EVENT } else { rule };
+        let walk = Self { rule: self.rule.or(Some(rule)), ..self };
         self.fail(cx, |cx| {
             if let Some((value, names)) = unknown_kind(node, alternatives) {
                 let message =
@@ -137,8 +141,7 @@ impl Walk {
             } else if let Some((_, findings)) = attempts.into_iter().min_by_key(|(inner, findings)| {
                 (!is_named(node, *inner), Reverse(likeness(node, *inner)), findings.len())
             }) {
-                let is_ignored = findings.iter().all(|finding| finding.rule == &UNKNOWN_PROPERTY)
-                    && cx.resource_of(node).is_ok_and(Resource::is_serverless);
+                let is_ignored = findings.iter().all(|finding| finding.rule == &UNKNOWN_PROPERTY) && is_sam(cx);
                 let rule = if is_ignored { &IGNORED_BY_SAM } else { walk.rule.unwrap_or(rule) };
                 let keeps_its_rule = |finding: &Finding| {
                     finding.rule == &ITEM_ORDER

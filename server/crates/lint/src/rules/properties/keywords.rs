@@ -14,6 +14,7 @@ use crate::{Rule, Safety, fixes, wording};
 pub(super) static RULES: Rules = &[
     &UNKNOWN_PROPERTY,
     &IGNORED_BY_SAM,
+    &SAM_EVENT,
     &REQUIRED,
     &ITEM_ORDER,
     &TYPE,
@@ -256,6 +257,26 @@ Properties:
 /// The keywords that have no rule of their own.
 pub(crate) use self::UNKNOWN_PROPERTY as CONTAINS;
 pub(crate) use self::UNKNOWN_PROPERTY as FORBIDDEN;
+
+pub(crate) static SAM_EVENT: Rule = Rule {
+    id: "EX006",
+    title: "A SAM event has a known type, and the properties of that type",
+    reason: "SAM refuses the event, or passes the mistake on to the resource that it makes of it.",
+    example: Example {
+        bad: r"
+Transform: AWS::Serverless-2016-10-31
+Resources:
+  Worker:
+    Type: AWS::Serverless::Function
+    Properties:
+      PackageType: Image
+      ImageUri: !ImportValue image
+      Events:
+        Jobs: {Type: Queue, Properties: {Queue: !ImportValue jobs}}",
+        mend: ("Type: Queue", "Type: SQS"),
+    },
+    check: Check::Elsewhere,
+};
 
 pub(crate) static IGNORED_BY_SAM: Rule = Rule {
     id: "WX003",

@@ -1,11 +1,11 @@
 use cfnls_model::{Name, Resource};
-use cfnls_schema::ResourceType;
+use cfnls_schema::{Region, ResourceType};
 
 use crate::Rule;
 use crate::context::{Context, Known, Outcome};
 use crate::rule::{Check, Example};
 use crate::rules::Rules;
-use crate::wording::quote;
+use crate::wording::{self, quote};
 
 pub(super) static RULES: Rules = &[&TYPE_NAME];
 
@@ -34,7 +34,9 @@ fn type_name<'a>(cx: &mut Context<'a>, resource: Resource<'a>) -> Outcome {
             finding.or_help("for a third party's type, give its schema with `--registry-schemas`");
         }
     } else if cx.is_deployed_in_region() {
-        cx.report(&TYPE_NAME, name, format!("{} is not available in {}", name.text, cx.region.name()));
+        let elsewhere = wording::list(ResourceType::regions(name.text).map(Region::name), "and");
+        let finding = cx.report(&TYPE_NAME, name, format!("{} is not available in {}", name.text, cx.region.name()));
+        finding.help(format!("it is in {elsewhere}; set the region with `--regions` or in `.cfnlintrc`"));
     }
     Ok(())
 }
