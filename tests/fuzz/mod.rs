@@ -20,6 +20,12 @@ const FOUND: &[&str] = &[
     "Resources:\n  A: {Type: AWS::SNS::Topic, !!str 5: b, Properties: {}}\n",
     // An ignore comment went before the byte order mark.
     "\u{feff}\"a\n b\"",
+    // A fix left `{}` before a document marker.
+    "\n!GetAtt A.A\n---\r\n",
+    // A function's tag went after another tag.
+    "! {\"Fn::Not\": [\"A\"]}",
+    // A function at the top was converted to YAML that read as JSON.
+    "{\"Fn::Join\": [\"é\", \"Resourcesn\\\"\"]}\r\n",
 ];
 
 fn assert_hold_for(texts: impl Iterator<Item = String>) {

@@ -49,8 +49,9 @@ pub fn text_edits_in(layout: Layout, document: &Document, edits: &[Edit]) -> Opt
 /// YAML that starts with a brace is told from JSON by its first oddity, which an edit may remove or get ahead of.
 fn turns_into_broken_json(document: &Document, edits: &[TextEdit]) -> bool {
     let root = document.root();
-    let has_braces = || root.style() == Style::Flow || root.entries().any(|entry| entry.key.style() == Style::Flow);
-    document.format() == Format::Yaml && has_braces() && {
+    let may_start_with_brace =
+        root.style() == Style::Flow || edits.first().is_some_and(|edit| edit.span.start <= root.span().start);
+    document.format() == Format::Yaml && may_start_with_brace && {
         let result = Document::parse(&apply(document.text(), edits));
         result.format() == Format::Json && !result.errors().is_empty()
     }

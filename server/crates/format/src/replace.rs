@@ -45,6 +45,10 @@ impl Editor<'_> {
         }
         let (text, span) = (self.text, node.span().range());
         let start = self.slot_start(span.start);
+        // The bare tag `!` and one in `!<...>` would stay, and apply to the new value.
+        if self.token_before(start) == "!" || self.token_before(start).starts_with("!<") {
+            return None;
+        }
         let in_flow = is_in_flow(node) || node.parent().is_none() && node.style() == Style::Flow;
         if let Value::Text(new) = value
             && node.is_scalar()
@@ -68,10 +72,14 @@ impl Editor<'_> {
     /// The end of the colon, dash, anchor or function tag before the value at `start`. A `!!type` goes with the value.
     fn slot_start(&self, start: usize) -> usize {
         let end = previous_end(self.document, start);
-        match self.text[..end].rsplit([' ', '\t', '\n', '\r', '[', ',']).next() {
-            Some(token) if token.starts_with("!!") => previous_end(self.document, end - token.len()),
+        match self.token_before(end) {
+            token if token.starts_with("!!") => previous_end(self.document, end - token.len()),
             _ => end,
         }
+    }
+
+    fn token_before(&self, end: usize) -> &str {
+        self.text[..end].rsplit([' ', '\t', '\n', '\r', '[', ',']).next().unwrap_or_default()
     }
 
     fn replace_in_flow(&mut self, node: Node, value: &Value, start: usize, keeps_comments: bool) -> Option<()> {

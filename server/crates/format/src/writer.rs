@@ -63,6 +63,12 @@ impl<'d> Writer<'d> {
 
     /// `value` as a whole document.
     pub fn top_level(&mut self, value: &Value) -> String {
+        if let Value::Call(function, argument) = value
+            && self.layout.format == Format::Yaml
+            && !self.is_short(*function, argument)
+        {
+            return self.top_level(&long_form(*function, argument));
+        }
         if self.layout.format == Format::Json || members(value).is_empty() {
             return self.flow(value, Some("")) + "\n";
         }
