@@ -227,7 +227,7 @@ impl<'t> Splitter<'t> {
             end = line.end;
         }
         let written = text[..end].trim_ascii_end();
-        written.strip_suffix(',').unwrap_or(written).len()
+        written.strip_suffix(',').unwrap_or(written).len().max(self.at)
     }
 
     fn fail(&mut self, error: SyntaxError) {

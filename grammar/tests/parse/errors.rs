@@ -139,3 +139,10 @@ fn text_past_a_limit_is_refused() {
         assert!(document.root().descendants().all(|node| node.ancestors().count() <= MAX_DEPTH));
     }
 }
+
+#[test]
+fn a_form_feed_where_a_json_entry_should_start_is_an_error() {
+    for text in ["{\n\u{c}", "{\"A\": {\n\u{c}\n", "{\"A\": {\"B\": 1}\n\u{c}\n"] {
+        assert_ne!(cfnls_grammar::Document::parse(text).errors(), []);
+    }
+}
