@@ -15,9 +15,10 @@ pub struct Builder<'d> {
 
 impl<'d> Builder<'d> {
     pub fn new(input: &'d Document) -> Self {
-        let mut tree = input.tree.clone();
-        tree.nodes.clear();
-        Self { input, tree, origins: Vec::with_capacity(input.node_count()), open: Vec::new() }
+        // SAM makes a few nodes of each, and room that is never touched costs nothing.
+        let room = 4 * input.node_count();
+        let tree = Tree { nodes: Vec::with_capacity(room), ..input.tree.clone() };
+        Self { input, tree, origins: Vec::with_capacity(room), open: Vec::new() }
     }
 
     pub fn node_count(&self) -> usize {

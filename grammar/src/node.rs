@@ -321,15 +321,18 @@ impl<'d> Node<'d> {
 
     #[inline]
     pub fn find(self, name: &str) -> Option<Entry<'d>> {
-        for (index, entry) in self.all_entries().enumerate() {
-            let key = entry.key;
-            if key.data().text.len() == name.len() && key.text() == Some(name) && !key.is_shadowed() {
-                return Some(entry);
-            } else if index == FEW {
-                return self.find_by_index(name);
+        // The hottest loop of all, so it steps over the raw nodes and makes handles only for a likely key.
+        let nodes = &self.document.tree.nodes;
+        let (mut key, end) = (self.id.0 + 1, self.id.0 + if self.is_map() { self.data().size } else { 0 });
+        for _ in 0..=FEW {
+            let data = nodes.get(key as usize).filter(|_| key < end)?;
+            let value = key + data.size;
+            if data.text.len() == name.len() && self.at(key).text() == Some(name) && !self.at(key).is_shadowed() {
+                return Some(Entry { key: self.at(key), value: self.at(value) });
             }
+            key = value + nodes.get(value as usize)?.size;
         }
-        None
+        self.find_by_index(name)
     }
 
     #[cold]

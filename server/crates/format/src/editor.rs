@@ -68,14 +68,31 @@ pub(crate) struct Editor<'d> {
 impl<'d> Editor<'d> {
     fn editable(&self, id: NodeId) -> Option<Node<'d>> {
         let node = (id.index() < self.document.node_count()).then(|| self.document.node(id))?;
-        (!node.is_aliased() && !node.is_generated() && node.kind() != Kind::Broken).then_some(node)
+        (!node.is_aliased() && !node.is_generated() && node.kind() != Kind::Broken && !self.is_merged(node))
+            .then_some(node)
+    }
+
+    /// Whether `node` is written in the braces of a `<<: {…}`, although its entry now stands in a block map.
+    fn is_merged(&self, node: Node) -> bool {
+        let is_in_braces = |key: Node| {
+            key.parent().is_some_and(|map| map.style() == Style::Block)
+                && self.text[..key.span().range().start].trim_end().ends_with(['{', ','])
+        };
+        let mut entries = node.ancestors().chain([node]).filter_map(Node::entry);
+        !self.document.merge_keys().is_empty() && entries.any(|entry| is_in_braces(entry.key))
     }
 
     /// Puts `text` in the place of `range`, on behalf of `node`.
     pub fn put(&mut self, node: Node, range: Range<usize>, text: &str) -> Option<()> {
         let text = text.replace('\n', &self.writer.layout.line_break);
         let edit = TextEdit { span: Span::new(range.start, range.end), text };
-        (!has_anchor(self.document, range)).then(|| self.edits.push((edit, Reverse(node.ancestors().count()))))
+        // The span of a map that ends in `<<: {…}` stops short of that brace.
+        let has_merge_key = self.document.merge_keys().iter().any(|key| {
+            range.contains(&key.range().start)
+                && self.text[key.range().end..].trim_start_matches([':', ' ']).starts_with('{')
+        });
+        (!has_anchor(self.document, range) && !has_merge_key)
+            .then(|| self.edits.push((edit, Reverse(node.ancestors().count()))))
     }
 
     fn finish(mut self) -> Option<Vec<TextEdit>> {

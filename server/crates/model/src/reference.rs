@@ -97,7 +97,7 @@ pub fn loop_variables(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {
 }
 
 pub(crate) fn collect<'d>(template: &Template<'d>) -> Vec<Reference<'d>> {
-    let mut collector = Collector { template, found: Vec::new() };
+    let mut collector = Collector { template, found: Vec::with_capacity(2 * template.calls().len()) };
     for &call in template.calls() {
         collector.call(call);
     }

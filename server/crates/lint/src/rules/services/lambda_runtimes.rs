@@ -1,7 +1,7 @@
 //! Lambda's runtimes: their dates, and SnapStart.
 
 use cfnls_grammar::Node;
-use cfnls_model::Resource;
+use cfnls_model::{Reference, Resource};
 use cfnls_schema::Runtime;
 
 use super::lambda::FUNCTIONS;
@@ -148,17 +148,16 @@ fn snap_start<'a>(cx: &mut Context<'a>, function: Node<'a>) -> Outcome {
     let switch =
         cx.get(function, "SnapStart.ApplyOn")?.filter(|switch| switch.text() == Some("PublishedVersions")).known()?;
     let resource = cx.resource_of(function)?;
-    let publishes = |version: &Resource<'a>| {
-        let references = cx.template.references_in(version.body());
-        version.type_name() == "AWS::Lambda::Version"
-            && references.iter().any(|found| found.name.text == resource.name())
+    let publishes = |found: &Reference| {
+        found.name.text == resource.name()
+            && found.owner.is_some_and(|owner| Resource(owner.entry).type_name() == "AWS::Lambda::Version")
     };
     if !is_offered && cx.is_deployed_in_region() {
         cx.report(&SNAP_START, switch, format!("SnapStart is not available in {}", cx.region.name()));
     } else if let Some(runtime) = cx.text(function, "Runtime").unwrap_or_default().filter(|name| !has_snap_start(name))
     {
         cx.report(&SNAP_START, switch, format!("{} has no SnapStart", quote(&runtime)));
-    } else if !cx.has(function, "AutoPublishAlias")? && !cx.template.resources().any(|version| publishes(&version)) {
+    } else if !cx.has(function, "AutoPublishAlias")? && !cx.template.references().iter().any(publishes) {
         cx.report(&SNAP_START_VERSION, switch, "SnapStart applies to published versions, and this function has none");
     }
     Ok(())

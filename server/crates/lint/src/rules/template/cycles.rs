@@ -73,7 +73,8 @@ const MAX_TRACED: usize = 20;
 fn circles<'a>(cx: &mut Context<'a>, section: Section, rule: &'static Rule) -> Outcome {
     let template = cx.analysis.deployed();
     let graph = graph(template, section);
-    for members in kosaraju_scc(&graph) {
+    let is_knot = |members: &Vec<NodeIndex>| members.len() > 1 || graph.contains_edge(members[0], members[0]);
+    for members in kosaraju_scc(&graph).into_iter().filter(is_knot) {
         let inside: FxHashSet<NodeIndex> = members.iter().copied().collect();
         let mut edges: Vec<_> = members
             .iter()
