@@ -24,8 +24,11 @@ const FOUND: &[&str] = &[
     "\n!GetAtt A.A\n---\r\n",
     // A function's tag went after another tag.
     "! {\"Fn::Not\": [\"A\"]}",
+    "!!str &a {\"Fn::GetAtt\": [\"A\", \"B\"]}",
     // A refactoring dropped the brace of a merged map.
     "Resources:\n  A:\n    Type: AWS::SNS::Topic\n    Metadata:\n      <<: {\"Fn::Not\": {\"Fn::Base64\": [null]}}\n",
+    // An ignore comment made YAML in braces read as JSON.
+    "{\n \"kind\": \"\ta\",\n \"why\": \"b\",\n \"expect\"\n# c\n: []\n}\n",
     // A function at the top was converted to YAML that read as JSON.
     "{\"Fn::Join\": [\"é\", \"Resourcesn\\\"\"]}\r\n",
 ];

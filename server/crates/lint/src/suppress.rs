@@ -107,9 +107,14 @@ fn line_with_entry(document: &Document, at: usize) -> Span {
     member.filter(|member| line.touches(member.start as usize)).map_or(line, |member| line.cover(member))
 }
 
-/// The edit that silences `finding` with a comment above it. JSON has no comments.
+/// The edit that silences `finding` with a comment above it.
+///
+/// JSON has no comments, and in YAML that is wholly in braces one could make the text read as broken JSON.
 pub fn ignore_comment(document: &Document, finding: &Finding) -> Option<TextEdit> {
-    if document.format() == Format::Json || rules::is_about_syntax(finding.rule) {
+    if document.root().style() == Style::Flow
+        || document.format() == Format::Json
+        || rules::is_about_syntax(finding.rule)
+    {
         return None;
     }
     let (text, id) = (document.text(), finding.rule.id);
